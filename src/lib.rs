@@ -1,0 +1,1 @@
+//! An Objective-C runtime for Linux. `docs/architecture.md` describes the layers.

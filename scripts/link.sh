@@ -1,0 +1,38 @@
+#!/bin/bash
+# Links a shared library or a static one from a crate's archive, exporting only the listed names.
+# Usage: link.sh OUTPUT ARCHIVE EXPORTS [FLAG ...]
+# CC is the target's compiler and CROSS the prefix of its binutils.
+set -euo pipefail
+output=$1 archive=$2 exports=$3
+shift 3
+read -ra cc <<<"${CC:-cc}"
+cross=${CROSS:-}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir -p "$(dirname "$output")"
+
+sed 's/^/--require-defined=/' "$exports" >"$work/roots"
+
+link_shared() {
+  { echo '{'; sed -e '1i global:' -e 's/.*/  "&";/' "$exports"; echo 'local: *; };'; } >"$work/versions"
+  # No -Bsymbolic: a non-PIE program copies exported variables, and must share them with us.
+  # nodelete: threads run our destructors, and classes point into the library, after any dlclose.
+  "${cc[@]}" -shared -o "$output" "-Wl,@$work/roots" "$archive" "$@" \
+    "-Wl,-soname,$(basename "$output")" "-Wl,--version-script=$work/versions" \
+    -Wl,--gc-sections,--strip-debug,-O1,-z,defs,-z,nodelete,-z,relro,-z,now,-z,noexecstack \
+    -Wl,--as-needed -lpthread -ldl -lm
+}
+
+# One object with Rust's own symbols made local, so that it links beside other Rust libraries.
+link_static() {
+  local object
+  object=$work/$(basename "$output" .a).o
+  "${cross}ld" -r --gc-sections --force-group-allocation --strip-debug -z noexecstack \
+    --undefined=rust_eh_personality "@$work/roots" "$archive" -o "$object"
+  "${cross}objcopy" "--keep-global-symbols=$exports" \
+    -R .llvmbc -R .llvmcmd "$object"
+  rm -f "$output"
+  "${cross}ar" rcsD "$output" "$object"
+}
+
+if [[ $output == *.a ]]; then link_static; else link_shared "$@"; fi

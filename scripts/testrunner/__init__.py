@@ -1,0 +1,1 @@
+"""The parts of run-tests.py, whose docstring says how to write a test."""

@@ -1,0 +1,80 @@
+"""The compilers, linkers and emulator that this machine has for one CPU."""
+
+import os
+import platform
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+COMPILERS = ("new-clang", "old-clang", "gcc")
+OLD_CLANG = "clang-14"
+GCC_FRONT_ENDS = {
+    "c": "cc1",
+    "c++": "cc1plus",
+    "objective-c": "cc1obj",
+    "objective-c++": "cc1objplus",
+}
+
+
+class Unavailable(Exception):
+    """A tool that a test needs is not installed."""
+
+
+def output_of(*command: str, env: dict[str, str] | None = None) -> str:
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, env=env).stdout.strip()
+
+
+class Toolchain:
+    def __init__(self, arch: str, build: Path) -> None:
+        self.arch = arch
+        self.build = build
+        self.prefix = build / "prefix"
+        self.emulated = arch != platform.machine()
+        triple = f"{arch}-linux-gnu"
+        self.cross = f"{triple}-" if self.emulated else ""
+        self.emulator = [f"qemu-{arch}", "-L", f"/usr/{triple}"] if self.emulated else []
+        self.pkg_config_path = str(self.prefix / "lib/pkgconfig")
+        self._clang_target = [f"--target={triple}"] if self.emulated else []
+        self._programs = {
+            "new-clang": output_of(str(ROOT / "scripts/newest-clang.sh")) or "clang",
+            "old-clang": OLD_CLANG,
+            "gcc": f"{self.cross}gcc",
+        }
+        self._installed = {name for name in COMPILERS if shutil.which(self._programs[name])}
+        self._gcc_languages = {
+            language for language, program in GCC_FRONT_ENDS.items() if self._finds("gcc", program)
+        }
+        self._has_lld = {name for name in COMPILERS if self._finds(name, "ld.lld")} - {"gcc"}
+        self._package_flags: dict[tuple[str, ...], list[str]] = {}
+
+    def _finds(self, compiler: str, program: str) -> bool:
+        if compiler not in self._installed:
+            return False
+        return output_of(self._programs[compiler], f"-print-prog-name={program}").startswith("/")
+
+    def driver(self, compiler: str, language: str = "c") -> list[str]:
+        """The command that compiles `language`, and that links with its library."""
+        program = self._programs[compiler]
+        if compiler not in self._installed:
+            raise Unavailable(f"{program} is not installed")
+        is_cxx = language.endswith("++")
+        if compiler != "gcc":
+            return [program, *(["--driver-mode=g++"] if is_cxx else []), *self._clang_target]
+        if language in GCC_FRONT_ENDS and language not in self._gcc_languages:
+            raise Unavailable(f"{program} has no {language} front end")
+        return [f"{self.cross}g++" if is_cxx else program]
+
+    def has_linker(self, compiler: str, linker: str) -> bool:
+        if linker == "lld":
+            return compiler in self._has_lld
+        return shutil.which(f"{self.cross}ld.{linker}") is not None
+
+    def link_flags(self, *query: str) -> list[str]:
+        """What pkg-config answers to `--libs QUERY` for the staged prefix."""
+        if query not in self._package_flags:
+            env = os.environ | {"PKG_CONFIG_PATH": self.pkg_config_path}
+            answer = output_of("pkg-config", "--libs", *query, env=env)
+            self._package_flags[query] = shlex.split(answer)
+        return self._package_flags[query]

@@ -1,1 +1,3 @@
 //! An Objective-C runtime for Linux. `docs/architecture.md` describes the layers.
+
+pub mod model;

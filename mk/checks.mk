@@ -5,7 +5,7 @@ TEST_SUITES += $(if $(CROSS),,test-rust)
 LINTS += lint-rust lint-shell lint-python
 
 PYTHON_TOOLS = $(shell scripts/cache-dir.sh)/python-tools/bin
-source_files = $(shell find . \( -name build -o -name target -o -name .git \) -prune -o -name '$1' -print)
+EVERY_FILE := find . \( -name build -o -name target -o -name .git \) -prune -o -type f
 
 .PHONY: test-rust lint-rust lint-shell lint-python
 
@@ -17,9 +17,9 @@ lint-rust:
 	$(CARGO) clippy --workspace --all-targets --quiet -- -D warnings
 
 lint-shell:
-	shellcheck --external-sources .ci/run $(call source_files,*.sh)
+	shellcheck --external-sources $$($(EVERY_FILE) -exec grep -lE '^#!.*[/ ](ba)?sh$$' {} +)
 
 lint-python:
 	$(PYTHON_TOOLS)/ruff format --check --quiet .
 	$(PYTHON_TOOLS)/ruff check --quiet .
-	$(PYTHON_TOOLS)/mypy --strict --cache-dir build/mypy $(call source_files,*.py)
+	$(PYTHON_TOOLS)/mypy --strict --cache-dir build/mypy $$($(EVERY_FILE) -name '*.py' -print)

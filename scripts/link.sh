@@ -29,8 +29,8 @@ link_static() {
   object=$work/$(basename "$output" .a).o
   "${cross}ld" -r --gc-sections --force-group-allocation --strip-debug -z noexecstack \
     --undefined=rust_eh_personality "@$work/roots" "$archive" -o "$object"
-  "${cross}objcopy" "--keep-global-symbols=$exports" \
-    -R .llvmbc -R .llvmcmd "$object"
+  sed 's/^/--keep-global-symbol=/' "$exports" >"$work/globals"
+  "${cross}objcopy" "@$work/globals" -R .llvmbc -R .llvmcmd "$object"
   rm -f "$output"
   "${cross}ar" rcsD "$output" "$object"
 }

@@ -1,0 +1,1 @@
+"""Times this runtime beside its peers; `bench.py` is the command."""

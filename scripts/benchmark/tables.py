@@ -1,0 +1,167 @@
+"""What is compared with what, and the target for each ratio."""
+
+import statistics
+import subprocess
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import debian_inputs
+
+from .measure import Measurement, Row, Table, elapsed, environment, reported
+from .programs import BENCHES, Programs
+
+# Takes the directory to load the runtime from; None means the system's own, which is GCC's.
+OnRuntime = Callable[[Path | None], Measurement]
+
+SENDS = ["send-one", "send-class", "send-super", "send-spread"]
+SCALING_COUNTS = {
+    "classes": 512,
+    "selectors": 16_384,
+    "weak-references": 20_000,
+    "pooled-objects": 100_000,
+}
+START_REPEATS = 10
+
+
+class MissingPrefix(Exception):
+    """The table needs a build that was not given; the argument is its make variable."""
+
+
+def ours(programs: Programs) -> Path:
+    return programs.prefixes.ours / "lib"
+
+
+def beside_libobjc2(programs: Programs, on: OnRuntime) -> tuple[Measurement, Measurement | None]:
+    peer = programs.prefixes.libobjc2
+    return on(ours(programs)), on(peer / "lib") if peer else None
+
+
+def beside_gcc(programs: Programs, on: OnRuntime) -> tuple[Measurement, Measurement]:
+    return on(ours(programs) / "libobjc-rs/gcc"), on(None)
+
+
+def row_of(program: Path, name: str) -> OnRuntime:
+    return partial(reported, [program, name], figure=name)
+
+
+def operations(programs: Programs) -> Table:
+    lines = (BENCHES / "targets.tsv").read_text().splitlines()
+    targets = dict(line.split("\t") for line in lines if not line.startswith("#"))
+    listing = subprocess.check_output([programs.operations], env=environment(ours(programs)))
+    rows = [
+        Row(
+            name,
+            "KiB" if name.endswith("-kib") else "ns",
+            *beside_libobjc2(programs, row_of(programs.operations, name)),
+            float(targets[name]),
+        )
+        for name in listing.decode().split()
+        if not name.startswith("floor-")
+    ]
+    return Table("One operation", ("ours", "libobjc2"), rows)
+
+
+def floors(programs: Programs) -> Table:
+    def row(name: str, program: Path, floor: str, operation: str, limit: float) -> Row:
+        least, actual = (row_of(program, each)(ours(programs)) for each in (floor, operation))
+        return Row(name, "ns", least, actual, limit)
+
+    shared, static = programs.operations, programs.static_operations
+    rows = [
+        row("send/library-call", shared, "floor-library-call", "send-one", 1.1),
+        row("static-send/indirect-call", static, "floor-indirect-call", "send-one", 1.3),
+        row("retain-release/two-atomics", shared, "floor-two-atomics", "retain-release", 1.3),
+    ]
+    return Table("Distance from the least possible", ("floor", "ours"), rows, against_peer=False)
+
+
+def gcc(programs: Programs) -> Table:
+    rows = [
+        Row(name, "ns", *beside_gcc(programs, row_of(programs.gcc_lookup, name))) for name in SENDS
+    ]
+    return Table("Sends compiled by gcc", ("ours", "GCC"), rows)
+
+
+def objfw(programs: Programs) -> Table:
+    if not programs.prefixes.objfw:
+        raise MissingPrefix("OBJFW")
+    peer = programs.prefixes.objfw / "lib"
+
+    def row(label: str, our_program: Path, name: str) -> Row:
+        theirs = row_of(programs.objfw_lookup_on_objfw, name)(peer)
+        return Row(label, "ns", row_of(our_program, name)(ours(programs)), theirs)
+
+    rows = [row(name, programs.objfw_lookup_on_ours, name) for name in [*SENDS, "retain-release"]]
+    rows.append(row("send-one-each-own-abi", programs.operations, "send-one"))
+    return Table("Code compiled for ObjFW's ABI", ("ours", "ObjFW"), rows)
+
+
+def workloads(programs: Programs) -> Table:
+    def row(name: str, program: Path, target: float) -> Row:
+        return Row(name, "ms", *beside_libobjc2(programs, partial(elapsed, [program])), target)
+
+    rows = [row("arc-workload", programs.arc_workload, 2.5)]
+    if programs.prefixes.foundation:
+        rows.append(row("foundation-workload", programs.foundation_workload, 1.3))
+    return Table("Whole programs", ("ours", "libobjc2"), rows)
+
+
+def debian(programs: Programs) -> Table:
+    def row(name: str, command: list[str], content: bytes, target: float, repeats: int = 1) -> Row:
+        on = partial(elapsed, command, inputs={command[-1]: content}, repeats=repeats)
+        return Row(name, "ms", *beside_gcc(programs, on), target)
+
+    header = debian_inputs.documented_header(40, 40)
+    rows = [
+        row("autogsdoc", debian_inputs.autogsdoc_command("Shapes.h"), header, 1.1),
+        row("lsar-json", ["lsar", "-j", "many.zip"], debian_inputs.zip_archive(5000), 1.1),
+        row("plparse-start", ["plparse", "empty.plist"], b"{}", 1, START_REPEATS),
+    ]
+    return Table("Debian's programs", ("ours", "GCC"), rows)
+
+
+def start(programs: Programs) -> Table:
+    if not programs.prefixes.foundation:
+        raise MissingPrefix("FOUNDATION")
+    command = [programs.foundation_start]
+    time = partial(elapsed, command, repeats=START_REPEATS)
+    memory = partial(reported, command, figure="kib")
+    rows = [
+        Row("start-time", "ms", *beside_libobjc2(programs, time), 1),
+        Row("start-memory", "KiB", *beside_libobjc2(programs, memory), 1),
+    ]
+    return Table("Starting a Foundation program", ("ours", "libobjc2"), rows)
+
+
+def scaling(programs: Programs) -> Table:
+    def per_item(kind: str, count: int, unit: str) -> Measurement:
+        return reported([programs.scaling, kind, str(count)], ours(programs), unit)
+
+    rows = [
+        Row(
+            f"{kind}-{count}",
+            unit,
+            per_item(kind, count, unit),
+            per_item(kind, count * 10, unit),
+            1.5,
+        )
+        for kind, count in SCALING_COUNTS.items()
+        for unit in ("ns", "bytes")
+    ]
+    return Table("Cost per item at ten times as many", ("1x", "10x"), rows, against_peer=False)
+
+
+def contention(programs: Programs) -> Table:
+    def row(name: str) -> Row:
+        on = partial(reported, [programs.contention, name], figure="ms")
+        return Row(name, "ms", *beside_libobjc2(programs, on), 1, statistics.median)
+
+    rows = [row(name) for name in ("atomic-property", "weak-reference", "monitor")]
+    return Table("Sixteen threads sharing one", ("ours", "libobjc2"), rows)
+
+
+TABLES: dict[str, Callable[[Programs], Table]] = {
+    table.__name__: table
+    for table in (operations, floors, gcc, objfw, workloads, debian, start, scaling, contention)
+}

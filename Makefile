@@ -1,6 +1,8 @@
 # make            builds, and stages a complete prefix in build/<arch>/prefix
 # make run        installs what is missing, builds, and runs the tour in examples/
 # make test       the same set-up, then every test; FILTER=text picks some, MATRIX=full runs more
+# make bench      times this runtime beside others; mk/bench.mk lists the options
+# make test-foundation   builds Debian's GNUstep Foundation against it and runs its tests
 # make lint       formatters and linters
 # make install    copies the staged prefix to DESTDIR/PREFIX
 # make exports    rewrites exports/*.txt from what the crates define

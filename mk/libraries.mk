@@ -54,6 +54,10 @@ $(LIB)/libobjc-rs/apple-start.o: startup/apple-start.c $(HEADERS) | target-compi
 	$(TARGET_CC) $(CFLAGS) $(WARNINGS) $(if $(filter aarch64,$(ARCH)),-mbranch-protection=standard) \
 	    -fPIC -Iinclude -c $< -o $@
 
+STAGED += $(LIB)/libobjc-rs/apple-keep.ld
+$(LIB)/libobjc-rs/apple-keep.ld: startup/apple-keep.ld
+	@install -D -m 644 $< $@
+
 $(STAGE)/include/%.h: include/%.h
 	@install -D -m 644 $< $@
 

@@ -13,7 +13,7 @@ has_target() { command -v "$1" >/dev/null && [[ -d $("$1" --print sysroot)/lib/r
 add_with_rustup() {
   command -v rustup >/dev/null || return
   echo "Adding Rust's $target target with rustup"
-  rustup target add "$target" && has_target "${RUSTC:-rustc}"
+  rustup target add "$target" && has_target rustc
 }
 
 add_with_micromamba() {
@@ -23,14 +23,14 @@ add_with_micromamba() {
     "rust=$conda_version" "rust-std-$target=$conda_version"
 }
 
-if has_target "${RUSTC:-rustc}"; then
+if has_target rustc; then
   :
 elif has_target "$conda_rust/bin/rustc"; then
-  export RUSTC=$conda_rust/bin/rustc
+  PATH=$conda_rust/bin:$PATH
 elif add_with_rustup; then
   :
 elif add_with_micromamba; then
-  export RUSTC=$conda_rust/bin/rustc
+  PATH=$conda_rust/bin:$PATH
 else
   echo "No Rust for $target: run 'rustup target add $target', or install micromamba." >&2
   exit 1

@@ -6,7 +6,7 @@
 set -euo pipefail
 scripts=$(dirname "$0")
 readonly OLD_CLANG=14 NEW_CLANG=19
-required=() optional=() wants_new_clang=false wants_python_tools=false
+required=() optional=() wants_clang=false wants_new_clang=false wants_python_tools=false
 
 present() { if [[ $1 == /* ]]; then compgen -G "$1"; else command -v "$1"; fi >/dev/null; }
 need() { present "$1" || required+=("$2"); }
@@ -38,6 +38,8 @@ refresh_apt_lists() {
 }
 
 offered() { [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) =~ Candidate:\ [0-9] ]]; }
+# Container images come without the lists, and would seem to offer nothing.
+ensure_apt_lists() { present '/var/lib/apt/lists/*_Packages*' || refresh_apt_lists; }
 
 # Prints the first clang from NEW_CLANG on that the distribution has, or else its newest.
 best_offered_clang() {
@@ -54,7 +56,7 @@ choose_clang() {
   version=$(clang_version)
   if ((version == 0)) || { $wants_new_clang && ((version < NEW_CLANG)); }; then
     if has_apt; then
-      ((version > 0)) || refresh_apt_lists
+      ensure_apt_lists
       best=$(best_offered_clang)
       if ((best > version)); then required+=("clang-$best"); version=$best; fi
     fi
@@ -70,7 +72,7 @@ install_packages() {
     echo "Install your system's equivalents of these Debian packages: ${required[*]}" >&2
     exit 1
   fi
-  ((${#required[@]} == 0)) || refresh_apt_lists
+  ((${#optional[@]} == 0)) || ensure_apt_lists
   local package
   for package in "${optional[@]}"; do
     if offered "$package"; then required+=("$package"); fi
@@ -95,7 +97,6 @@ install_python_tools() {
 # Succeeds if the gcc named has the given compiler proper, such as cc1obj.
 gcc_has() { present "$1" && [[ $("$1" "-print-prog-name=$2") == /* ]]; }
 
-wants_clang=false
 for group; do
   arch=${group#*:}
   triple=$arch-linux-gnu

@@ -14,6 +14,12 @@ from .toolchain import ROOT, Toolchain, Unavailable
 from .variant import Variant
 
 COMMON_FLAGS = ["-Wall", "-Wextra", "-Werror", "-fexceptions", "-pthread"]
+# gcc sees no use of a synthesized setter's argument, nor of what @throw and @synchronized are given.
+GCC_FALSE_WARNINGS = [
+    "-Wno-unused-parameter",
+    "-Wno-unused-but-set-parameter",
+    "-Wno-unused-but-set-variable",
+]
 
 
 class BuildError(Exception):
@@ -139,6 +145,8 @@ class Builder:
             command.append("-fobjc-exceptions")
             if is_clang:
                 command.append(f"-fobjc-runtime={variant.abi}")
+            else:
+                command += GCC_FALSE_WARNINGS
             if variant.arc:
                 command.append("-fobjc-arc")
         if unit.language in LANGUAGES.values():

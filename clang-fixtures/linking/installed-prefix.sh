@@ -2,8 +2,8 @@
 # After `make install` and a move of the whole prefix, the documented command builds a program that
 # runs, under the main ABIs, and statically too.
 set -euo pipefail
-read -ra clang <<<"$CLANG"
-read -ra emulator <<<"$EMULATOR"
+read -ra clang <<<"${CLANG:?}"
+read -ra emulator <<<"${EMULATOR?}"
 
 # --old-file: install what is staged, whatever has been edited since.
 MAKEFLAGS='' make --silent -C "$ROOT" --old-file=all install ARCH="$ARCH" BUILD="$BUILD" \

@@ -14,7 +14,7 @@ from .toolchain import ROOT, Toolchain, Unavailable
 from .variant import Variant
 
 COMMON_FLAGS = ["-Wall", "-Wextra", "-Werror", "-fexceptions", "-pthread"]
-# gcc sees no use of a synthesized setter's argument, nor of what @throw and @synchronized are given.
+# gcc overlooks the use of a synthesized setter's argument, and those by @throw and @synchronized.
 GCC_FALSE_WARNINGS = [
     "-Wno-unused-parameter",
     "-Wno-unused-but-set-parameter",

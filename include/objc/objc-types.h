@@ -27,9 +27,9 @@
 typedef struct objc_class *Class;
 
 /** The start of an object. Prefer object_getClass: a tagged pointer has no memory to read. */
-struct objc_object {
+__extension__ struct objc_object {
 #if OBJC_DIALECT == OBJC_DIALECT_GCC
-    __extension__ union {
+    union {
         Class class_pointer;
         Class isa;
     };

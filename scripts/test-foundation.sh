@@ -76,7 +76,8 @@ configure() {
 
 build() {
   make -C "$source" -j"$(nproc)"
-  make -C "$source" install
+  # With no DESTDIR, installing as root would add to /etc/services.
+  make -C "$source" install DESTDIR=/
   ldd "$prefix/lib/libgnustep-base.so" | grep -F "$runtime/lib/libobjc.so.4.6"
 }
 

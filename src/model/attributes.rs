@@ -62,22 +62,14 @@ mod tests {
 
     fn pairs(text: &str) -> Vec<(&str, &str)> {
         let utf8 = |bytes| str::from_utf8(bytes).unwrap();
-        parse(text.as_bytes())
-            .map(|(name, value)| (utf8(name), utf8(value)))
-            .collect()
+        parse(text.as_bytes()).map(|(name, value)| (utf8(name), utf8(value))).collect()
     }
 
     #[test]
     fn splits_names_from_values() {
         assert_eq!(
             pairs(r#"T@"NSString",C,GisOn,V_name,?"#),
-            [
-                ("T", r#"@"NSString""#),
-                ("C", ""),
-                ("G", "isOn"),
-                ("V", "_name"),
-                ("?", "")
-            ]
+            [("T", r#"@"NSString""#), ("C", ""), ("G", "isOn"), ("V", "_name"), ("?", "")]
         );
         assert_eq!(pairs(""), []);
         assert_eq!(pairs(",,N,,"), [("N", "")]);

@@ -59,9 +59,7 @@ impl Pair<'_> {
             (Head::Record(a), Head::Record(b)) if !(pointed_to || a.opaque || b.opaque) => {
                 return Ok(same_tag(a, b) && self.same_fields(contexts, a.closer)?);
             }
-            (Head::Record(a), Head::Record(b)) => {
-                same_tag(a, b) && (pointed_to || a.opaque == b.opaque)
-            }
+            (Head::Record(a), Head::Record(b)) => same_tag(a, b) && (pointed_to || a.opaque == b.opaque),
             (Head::Scalar(a), Head::Scalar(b)) => a == b || (is_byte(a) && is_byte(b)),
             (Head::Complex(a), Head::Complex(b)) => a == b,
             (Head::BitField(a), Head::BitField(b)) => a.width == b.width,

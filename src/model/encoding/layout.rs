@@ -48,27 +48,15 @@ impl Shape {
     const POINTER: Self = Self::integer(size_of::<usize>());
 
     const fn float(size: usize, leaves: u8) -> Self {
-        Self {
-            size,
-            align: if size == 0 { 1 } else { size },
-            leaves,
-            integer_bytes: 0,
-            omitted: Omitted::Nothing,
-        }
+        Self { size, align: if size == 0 { 1 } else { size }, leaves, integer_bytes: 0, omitted: Omitted::Nothing }
     }
 
     const fn integer(size: usize) -> Self {
-        Self {
-            integer_bytes: u16::MAX >> (16 - size),
-            ..Self::float(size, leaf::OTHER)
-        }
+        Self { integer_bytes: u16::MAX >> (16 - size), ..Self::float(size, leaf::OTHER) }
     }
 
     fn omitting(omitted: Omitted) -> Self {
-        Self {
-            omitted,
-            ..Self::EMPTY
-        }
+        Self { omitted, ..Self::EMPTY }
     }
 
     fn scalar(code: u8) -> Self {
@@ -94,10 +82,7 @@ impl Shape {
             16 => leaf::VECTOR_16,
             _ => leaf::OTHER,
         };
-        Self {
-            align,
-            ..Self::float(size, leaves)
-        }
+        Self { align, ..Self::float(size, leaves) }
     }
 
     /// The type that stores a bit-field.
@@ -115,12 +100,7 @@ impl Shape {
         let integer_bytes = (0..count.min(16))
             .map(|index| self.integer_bytes_at(index * self.size))
             .fold(0, |all, element| all | element);
-        Ok(Self {
-            size,
-            integer_bytes,
-            leaves: if count == 0 { 0 } else { self.leaves },
-            ..self
-        })
+        Ok(Self { size, integer_bytes, leaves: if count == 0 { 0 } else { self.leaves }, ..self })
     }
 
     /// clang pads a small atomic type to a power of two, and aligns it to that.
@@ -129,11 +109,7 @@ impl Shape {
             return self;
         }
         let size = self.size.next_power_of_two();
-        Self {
-            size,
-            align: size,
-            ..self
-        }
+        Self { size, align: size, ..self }
     }
 
     fn integer_bytes_at(self, offset: usize) -> u16 {
@@ -169,10 +145,7 @@ impl Shape {
         if self.omitted > tolerated {
             return Err(Problem::UnknownSize);
         }
-        Ok(Layout {
-            size: self.size,
-            align: self.align,
-        })
+        Ok(Layout { size: self.size, align: self.align })
     }
 }
 
@@ -182,10 +155,7 @@ pub(super) fn shape<C: Cursor>(text: &mut C, context: Context) -> Result<Shape, 
 }
 
 /// As [`shape`]. For a bit-field, that is the shape of its storage type.
-fn field_shape<C: Cursor>(
-    text: &mut C,
-    context: Context,
-) -> Result<(Shape, Option<BitField>), Problem> {
+fn field_shape<C: Cursor>(text: &mut C, context: Context) -> Result<(Shape, Option<BitField>), Problem> {
     let atomic = syntax::skip_qualifiers(text);
     let head = syntax::head(text, context)?;
     let shape = match head {
@@ -235,10 +205,7 @@ fn record_shape(text: &mut impl Cursor, closer: u8, context: Context) -> Result<
     if whole.has_long_double() && half_claimed {
         whole.leaves |= leaf::OVERLAID_LONG_DOUBLE;
     }
-    Layout {
-        size: whole.size,
-        align: whole.align,
-    } = record.finish()?;
+    Layout { size: whole.size, align: whole.align } = record.finish()?;
     Ok(whole)
 }
 
@@ -263,11 +230,7 @@ const UNNAMED_BIT_FIELDS_ALIGN: bool = cfg!(target_arch = "aarch64");
 
 impl RecordLayout {
     fn new(closer: u8) -> Self {
-        Self {
-            is_union: closer == b')',
-            bits: 0,
-            align: 1,
-        }
+        Self { is_union: closer == b')', bits: 0, align: 1 }
     }
 
     /// Starts on the record here, and moves to its first member, or to its closing bracket.
@@ -300,19 +263,11 @@ impl RecordLayout {
     /// The layout of the record if it ends here.
     pub fn finish(self) -> Result<Layout, Problem> {
         let size = self.bits.div_ceil(8).checked_next_multiple_of(self.align);
-        Ok(Layout {
-            size: size.ok_or(Problem::TooLarge)?,
-            align: self.align,
-        })
+        Ok(Layout { size: size.ok_or(Problem::TooLarge)?, align: self.align })
     }
 
     /// Adds a member, and returns its offset in bytes.
-    fn place(
-        &mut self,
-        field: Shape,
-        bits: Option<BitField>,
-        label: Label,
-    ) -> Result<usize, Problem> {
+    fn place(&mut self, field: Shape, bits: Option<BitField>, label: Label) -> Result<usize, Problem> {
         let (start, end) = self.bit_range(field, bits).ok_or(Problem::TooLarge)?;
         self.bits = self.bits.max(end);
         let unnamed = bits.is_some_and(|bits| bits.width == 0 || label == Label::Empty);
@@ -339,12 +294,7 @@ impl RecordLayout {
 
 /// The layout of the first type in `ty`, if the encoding tells it.
 pub fn layout_of(ty: &[u8]) -> Result<Layout, Error<'_>> {
-    top_shape(ty)
-        .and_then(|shape| shape.layout(Omitted::Nothing))
-        .map_err(|problem| Error {
-            encoding: ty,
-            problem,
-        })
+    top_shape(ty).and_then(|shape| shape.layout(Omitted::Nothing)).map_err(|problem| Error { encoding: ty, problem })
 }
 
 /// As [`layout_of`], but an opaque record or `?` takes no room. Foundation measures what any

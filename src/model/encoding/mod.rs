@@ -24,7 +24,7 @@ pub use compare::same_signature;
 pub use error::{Error, Problem};
 pub use layout::{Layout, Member, RecordLayout, layout_of, measure};
 pub use returns::{ReturnKind, return_kind};
-pub use signature::{signature_parts, without_class_names};
+pub use signature::{block_as_method, signature_parts, without_class_names};
 pub use syntax::{Cursor, skip_offset, skip_qualifiers, skip_type};
 
 /// How many pointers, arrays, records and block signatures may enclose a type.

@@ -17,11 +17,7 @@ pub enum ReturnKind {
 
 /// How the first type of a signature is returned on this CPU; in registers if it is malformed.
 pub fn return_kind(types: &[u8]) -> ReturnKind {
-    if cfg!(target_arch = "x86_64") {
-        on_x86_64(types)
-    } else {
-        on_aarch64(types)
-    }
+    if cfg!(target_arch = "x86_64") { on_x86_64(types) } else { on_aarch64(types) }
 }
 
 fn result_shape(mut types: &[u8]) -> Option<Shape> {

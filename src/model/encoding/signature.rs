@@ -60,10 +60,7 @@ struct Frame {
 
 impl Frame {
     fn new(size: &[u8]) -> Self {
-        Self {
-            size: decimal(size).unwrap_or(0),
-            reached: 0,
-        }
+        Self { size: decimal(size).unwrap_or(0), reached: 0 }
     }
 
     /// How many offsets follow the first in `digits`.
@@ -115,4 +112,15 @@ pub fn without_class_names(types: &[u8]) -> Vec<u8> {
     while next_part(&mut rest, &mut omit).is_ok() {}
     plain.extend_from_slice(uncopied);
     plain
+}
+
+/// The signature of a method that calls a block with `self` and then its own arguments. None
+/// unless the block's first argument is an object.
+pub fn block_as_method(signature: &[u8]) -> Option<Vec<u8>> {
+    let plain = without_class_names(signature);
+    let mut rest = &plain[..];
+    let mut next = || next_part(&mut rest, &mut syntax::ignore).ok();
+    let ((result, frame_size), (_, block_offset), (receiver, receiver_offset)) = (next()?, next()?, next()?);
+    let pieces = [result, frame_size, b"@", block_offset, b":", receiver_offset, rest];
+    matches!(receiver.first(), Some(b'@' | b'#')).then(|| pieces.concat())
 }

@@ -85,24 +85,15 @@ pub(super) struct Context {
 }
 
 impl Context {
-    pub const TOP: Self = Self {
-        depth: 0,
-        among_names: false,
-    };
+    pub const TOP: Self = Self { depth: 0, among_names: false };
 
     /// The context of a type read on its own, which may be a field taken from a record.
     pub fn top(label: Label) -> Self {
-        Self {
-            among_names: label != Label::Absent,
-            ..Self::TOP
-        }
+        Self { among_names: label != Label::Absent, ..Self::TOP }
     }
 
     pub fn pointee(self) -> Self {
-        Self {
-            depth: self.depth + 1,
-            ..self
-        }
+        Self { depth: self.depth + 1, ..self }
     }
 
     pub fn element(self) -> Self {
@@ -110,10 +101,7 @@ impl Context {
     }
 
     pub fn field(self, label: Label) -> Self {
-        Self {
-            depth: self.depth + 1,
-            among_names: label != Label::Absent,
-        }
+        Self { depth: self.depth + 1, among_names: label != Label::Absent }
     }
 }
 
@@ -127,10 +115,7 @@ fn is_arithmetic(code: u8) -> bool {
 
 /// Whether `byte` can follow a type but cannot start one.
 fn ends_type(byte: u8) -> bool {
-    matches!(
-        byte,
-        0 | b'0'..=b'9' | b'"' | b']' | b'}' | b')' | b'>' | b','
-    )
+    matches!(byte, 0 | b'0'..=b'9' | b'"' | b']' | b'}' | b')' | b'>' | b',')
 }
 
 fn eat(text: &mut impl Cursor, byte: u8) -> bool {
@@ -161,9 +146,7 @@ fn number(text: &mut impl Cursor) -> Result<usize, Problem> {
     let mut value = 0usize;
     while text.peek().is_ascii_digit() {
         let digit = usize::from(take(text) - b'0');
-        value = (value.checked_mul(10))
-            .and_then(|tens| tens.checked_add(digit))
-            .ok_or(Problem::TooLarge)?;
+        value = (value.checked_mul(10)).and_then(|tens| tens.checked_add(digit)).ok_or(Problem::TooLarge)?;
     }
     Ok(value)
 }
@@ -256,11 +239,7 @@ fn record<C: Cursor>(text: &mut C, closer: u8) -> Result<Record<C>, Problem> {
         match take(text) {
             0 => return Err(Problem::Truncated),
             byte if brackets == 0 && (byte == b'=' || byte == closer) => {
-                return Ok(Record {
-                    closer,
-                    name: (start, end),
-                    opaque: byte == closer,
-                });
+                return Ok(Record { closer, name: (start, end), opaque: byte == closer });
             }
             b'<' | b'(' => brackets += 1,
             b'>' | b')' => brackets = brackets.saturating_sub(1),
@@ -295,16 +274,10 @@ fn bit_field(text: &mut impl Cursor) -> Result<BitField, Problem> {
     skip_qualifiers(&mut ahead);
     let storage = take(&mut ahead);
     if !(is_integer(storage) && ahead.peek().is_ascii_digit()) {
-        return Ok(BitField {
-            placement: None,
-            width: first,
-        });
+        return Ok(BitField { placement: None, width: first });
     }
     *text = ahead;
-    Ok(BitField {
-        placement: Some((first, storage)),
-        width: number(text)?,
-    })
+    Ok(BitField { placement: Some((first, storage)), width: number(text)? })
 }
 
 /// Reads the name before a type. Without one the type must be there, so that a reader moves on.
@@ -324,11 +297,7 @@ pub(super) fn next_field(text: &mut impl Cursor, closer: u8) -> Result<Option<La
 }
 
 /// Steps over one type. `annotated` is told the bounds of each class name and block signature.
-pub(super) fn walk<C: Cursor>(
-    text: &mut C,
-    context: Context,
-    annotated: &mut impl FnMut(C, C),
-) -> Result<(), Problem> {
+pub(super) fn walk<C: Cursor>(text: &mut C, context: Context, annotated: &mut impl FnMut(C, C)) -> Result<(), Problem> {
     let head = head(text, context)?;
     walk_rest(text, head, context, annotated)
 }

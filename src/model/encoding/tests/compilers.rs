@@ -36,8 +36,7 @@ const SCALARS: &[&str] = &[
 ];
 const ONLY_CLANG: &[&str] = &["_Atomic short", "_Atomic(_Complex float)", "Block"];
 const ONLY_GCC: &[&str] = &["Vector8", "Vector16"];
-const BIT_FIELD_STORAGE: &[(&str, u32)] =
-    &[("char", 8), ("short", 16), ("unsigned", 32), ("long", 64)];
+const BIT_FIELD_STORAGE: &[(&str, u32)] = &[("char", 8), ("short", 16), ("unsigned", 32), ("long", 64)];
 
 const PRELUDE: &str = "
     int printf(const char *, ...);
@@ -104,9 +103,7 @@ fn spell(ty: &CType) -> String {
 fn sample(extra_scalars: &[&'static str]) -> Vec<CType> {
     let mut runner = TestRunner::new(super::seeded(1));
     let strategy = c_type([SCALARS, extra_scalars].concat());
-    (0..TYPES_PER_RUN)
-        .map(|_| strategy.new_tree(&mut runner).unwrap().current())
-        .collect()
+    (0..TYPES_PER_RUN).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
 }
 
 /// A program that prints a line for each type: its encoding, size, alignment, and the offsets of
@@ -115,16 +112,8 @@ fn program(types: &[CType]) -> String {
     let (mut source, mut main) = (PRELUDE.to_string(), String::new());
     for (n, ty) in types.iter().enumerate() {
         let spelling = spell(ty);
-        writeln!(
-            source,
-            "typedef {spelling} T{n}; T{n} make{n}(T{n} *p) {{ return *p; }}"
-        )
-        .unwrap();
-        write!(
-            main,
-            r#"printf("%s %zu %zu", @encode(T{n}), sizeof(T{n}), _Alignof(T{n}));"#
-        )
-        .unwrap();
+        writeln!(source, "typedef {spelling} T{n}; T{n} make{n}(T{n} *p) {{ return *p; }}").unwrap();
+        write!(main, r#"printf("%s %zu %zu", @encode(T{n}), sizeof(T{n}), _Alignof(T{n}));"#).unwrap();
         if let CType::Record(_, fields) = ty {
             for (index, field) in fields.iter().enumerate() {
                 let offset = format!(r#"printf(" %zu", __builtin_offsetof(T{n}, f{index}));"#);
@@ -203,20 +192,10 @@ fn return_kinds_match_clang() {
     let report = report(clang(), &types);
     let source = tempfile::Builder::new().suffix(".m").tempfile().unwrap();
     fs::write(&source, program(&types)).unwrap();
-    for (cpu, classify) in [
-        ("x86_64", on_x86_64 as fn(&[u8]) -> _),
-        ("aarch64", on_aarch64),
-    ] {
+    for (cpu, classify) in [("x86_64", on_x86_64 as fn(&[u8]) -> _), ("aarch64", on_aarch64)] {
         let target = format!("--target={cpu}-linux-gnu");
-        let code = output_of(
-            clang()
-                .args([&target, "-S", "-emit-llvm", "-o-"])
-                .arg(source.path()),
-        );
-        let makers: Vec<_> = code
-            .lines()
-            .filter_map(|line| line.split_once("@make"))
-            .collect();
+        let code = output_of(clang().args([&target, "-S", "-emit-llvm", "-o-"]).arg(source.path()));
+        let makers: Vec<_> = code.lines().filter_map(|line| line.split_once("@make")).collect();
         assert_eq!(makers.len(), types.len());
         for (line, (result, parameters)) in report.lines().zip(makers) {
             let words: Vec<_> = line.split(' ').collect();

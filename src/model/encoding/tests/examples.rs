@@ -4,9 +4,7 @@ use super::super::returns::{on_aarch64, on_x86_64};
 use super::super::*;
 
 fn parts(types: &str) -> Vec<&str> {
-    signature_parts(types.as_bytes())
-        .map(|part| str::from_utf8(part.unwrap()).unwrap())
-        .collect()
+    signature_parts(types.as_bytes()).map(|part| str::from_utf8(part.unwrap()).unwrap()).collect()
 }
 
 fn problem(ty: &str) -> Problem {
@@ -99,10 +97,7 @@ fn nesting_is_limited() {
 #[test]
 fn a_message_quotes_the_encoding_on_one_line() {
     let message = |ty: &[u8]| layout_of(ty).unwrap_err().to_string();
-    assert_eq!(
-        message(b"{S=i\n}"),
-        r#"type encoding "{S=i\n}" has an unexpected '\n'"#
-    );
+    assert_eq!(message(b"{S=i\n}"), r#"type encoding "{S=i\n}" has an unexpected '\n'"#);
     assert!(message(&[b'^'; 9999]).ends_with("^^...\" nests more than 128 levels deep"));
 }
 
@@ -122,10 +117,7 @@ fn finds_the_vectors_that_clang_leaves_out() {
     assert_eq!(parts("24@0:8@?16"), ["", "@", ":", "@?"]);
     assert_eq!(parts("v32@0:816"), ["v", "@", ":", ""]);
     assert_eq!(parts("v24@?08"), ["v", "@?", ""]);
-    assert_eq!(
-        parts("v120@0:8*162488^104d112"),
-        ["v", "@", ":", "*", "", "", "^", "d"]
-    );
+    assert_eq!(parts("v120@0:8*162488^104d112"), ["v", "@", ":", "*", "", "", "^", "d"]);
 }
 
 #[test]

@@ -6,8 +6,7 @@ use super::super::*;
 
 /// Runs of the grammar's tokens, in no sensible order.
 fn token_soup() -> impl Strategy<Value = String> {
-    let token =
-        r#"[cidD@^v*?jAr }\)\]>"']|\{a=|\(a=|\{a\}|\[[0-9]|b[0-9]|@\?<|"n"|!\[16,8|[0-9]{1,20}"#;
+    let token = r#"[cidD@^v*?jAr }\)\]>"']|\{a=|\(a=|\{a\}|\[[0-9]|b[0-9]|@\?<|"n"|!\[16,8|[0-9]{1,20}"#;
     prop::collection::vec(token, 0..12).prop_map(|tokens| tokens.concat())
 }
 

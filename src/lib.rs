@@ -1,3 +1,24 @@
-//! An Objective-C runtime for Linux. `docs/architecture.md` describes the layers.
+//! An Objective-C runtime for Linux. `docs/architecture.md` describes the layers, which are listed
+//! here from the top: each uses only those after it.
 
-pub mod model;
+mod api;
+
+mod startup;
+
+mod loader;
+
+mod edit;
+
+mod blocks;
+
+mod memory;
+
+mod dispatch;
+
+mod model;
+
+mod sys;
+
+/// The parsers, for the fuzz targets. The product's interface is its C headers.
+#[doc(hidden)]
+pub use model::{attributes, encoding};

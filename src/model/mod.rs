@@ -1,4 +1,56 @@
-//! Data and queries: classes, selectors, methods, ivars, properties, protocols, type encodings.
+//! The data that every compiler format is read into, and queries on it.
 
 pub mod attributes;
+pub mod block;
+pub mod class;
 pub mod encoding;
+pub mod flags;
+pub mod hooks;
+pub mod ivar;
+pub mod known;
+pub mod list;
+pub mod method;
+pub mod object;
+pub mod pool_owner;
+pub mod property;
+pub mod protocol;
+pub mod record;
+pub mod registry;
+pub mod runtime;
+pub mod selector;
+pub mod shared_table;
+pub mod word_layout;
+
+pub use class::ClassRef;
+pub use flags::Flags;
+pub use ivar::Ivar;
+pub use list::List;
+pub use method::{Imp, Method};
+pub use object::{Id, Object};
+pub use property::Property;
+pub use protocol::Protocol;
+pub use runtime::Runtime;
+pub use selector::Sel;
+
+/// Gives a class of the runtime's own, exported as `_OBJC_CLASS_name`, the symbols by which the
+/// other compiler formats name it.
+macro_rules! class_symbols {
+    ($name:literal, $class:ident, $metaclass:ident) => {
+        std::arch::global_asm!(
+            concat!(".globl \"._OBJC_CLASS_", $name, "\", \"OBJC_CLASS_$_", $name, "\", \"OBJC_METACLASS_$_", $name, "\""),
+            concat!(".set \"._OBJC_CLASS_", $name, "\", {class}"),
+            concat!(".set \"OBJC_CLASS_$_", $name, "\", {class}"),
+            concat!(".set \"OBJC_METACLASS_$_", $name, "\", {metaclass}"),
+            class = sym $class,
+            metaclass = sym $metaclass,
+        );
+        const _: () = {
+            #[unsafe(export_name = concat!("._OBJC_REF_CLASS_", $name))]
+            static REFERENCE: &$crate::model::class::OwnClass = &$class;
+            #[unsafe(export_name = concat!("__objc_class_name_", $name))]
+            static MARKER: usize = 0;
+        };
+    };
+}
+
+pub(crate) use class_symbols;

@@ -1,0 +1,115 @@
+//! Blocks.
+
+use super::c_types::{Class, Str, copy_text};
+use crate::blocks::{self, captures, trampoline};
+use crate::edit::builtin;
+use crate::memory::count::Count;
+use crate::memory::ownership::count_of;
+use crate::model::block::Block;
+use crate::model::{Imp, Runtime, encoding};
+use std::ffi::{c_char, c_int, c_void};
+use std::ptr::{self, NonNull};
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn _Block_copy(block: Option<Block>) -> Option<Block> {
+    blocks::copy(block?)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn objc_retainBlock(block: Option<Block>) -> Option<Block> {
+    blocks::copy(block?)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn _Block_release(block: Option<Block>) {
+    if let Some(block) = block {
+        blocks::release(block);
+    }
+}
+
+fn count(block: Block) -> Option<&'static Count> {
+    // SAFETY: the runtime allocates the blocks that it counts.
+    block.is_counted().then(|| unsafe { count_of(block.as_object()) })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn _Block_tryRetain(block: Option<Block>) -> bool {
+    block.is_some_and(|block| count(block).is_none_or(Count::retain_unless_dying))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn _Block_isDeallocating(block: Option<Block>) -> bool {
+    block.and_then(count).is_some_and(|count| count.owners() == 0)
+}
+
+/// # Safety
+/// `field` is writable, and `flags` is the compiler's description of `captured`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn _Block_object_assign(
+    field: *mut Option<NonNull<c_void>>,
+    captured: Option<NonNull<c_void>>,
+    flags: c_int,
+) {
+    // SAFETY: the caller's promise.
+    unsafe { field.write(captured.map(|captured| captures::keep(captured, flags))) };
+}
+
+/// # Safety
+/// `flags` is the compiler's description of `captured`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn _Block_object_dispose(captured: Option<NonNull<c_void>>, flags: c_int) {
+    if let Some(captured) = captured {
+        // SAFETY: the caller's promise.
+        unsafe { captures::let_go(captured, flags) };
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn _Block_has_signature(block: Option<Block>) -> bool {
+    block.and_then(Block::signature).is_some()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn _Block_signature(block: Option<Block>) -> Str<'static> {
+    block?.signature()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn block_getType_np(block: Option<Block>) -> Str<'static> {
+    block?.signature()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn block_copyIMPTypeEncoding_np(block: Option<Block>) -> *mut c_char {
+    let types = block.and_then(Block::signature).and_then(|signature| encoding::block_as_method(signature.bytes()));
+    types.map_or(ptr::null_mut(), |types| copy_text(&types))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn imp_implementationWithBlock(block: Option<Block>) -> Option<Imp> {
+    trampoline::make(block?)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn imp_getBlock(imp: Option<Imp>) -> Option<Block> {
+    trampoline::block_of(imp?)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn imp_removeBlock(imp: Option<Imp>) -> bool {
+    imp.is_some_and(trampoline::remove)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn objc_create_block_classes_as_subclasses_of(root: Class) -> bool {
+    root.is_some_and(builtin::give_blocks_a_root)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn objc_adopt_block_classes_np(root: Class) -> bool {
+    let is_adopted = root.is_some_and(builtin::give_blocks_a_root);
+    if is_adopted {
+        builtin::give_blocks_apple_names(&mut Runtime::lock());
+    }
+    is_adopted
+}

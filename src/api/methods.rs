@@ -1,0 +1,112 @@
+//! Finding, adding and replacing methods.
+
+use super::c_types::{Class, Out, Selector, Str, copy_list};
+use crate::dispatch::{cache, forward, lookup, responds, result};
+use crate::edit::methods;
+use crate::model::encoding::ReturnKind;
+use crate::model::{ClassRef, Id, Imp, Method, Runtime, Sel};
+use std::ffi::c_uint;
+
+pub type MethodRef = Option<&'static Method>;
+
+fn find_or_resolve(class: ClassRef, selector: Sel) -> MethodRef {
+    lookup::method(class, selector).or_else(|| {
+        forward::resolve(class, selector);
+        lookup::method(class, selector)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn class_getInstanceMethod(class: Class, selector: Selector) -> MethodRef {
+    find_or_resolve(class?, selector?)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn class_getClassMethod(class: Class, selector: Selector) -> MethodRef {
+    find_or_resolve(class?.record().instance_class.metaclass(), selector?)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn class_copyMethodList(class: Class, count: Out<'_, c_uint>) -> *mut &'static Method {
+    let methods = class.map(|class| class.registered().state(&Runtime::lock()).methods.iter().collect());
+    copy_list(methods.unwrap_or_default(), count)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn class_respondsToSelector(class: Class, selector: Selector) -> bool {
+    class.zip(selector).is_some_and(|(class, selector)| responds(class, selector))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn __objc_responds_to(object: Id, selector: Selector) -> bool {
+    object.zip(selector).is_some_and(|(object, selector)| responds(object.class(), selector))
+}
+
+#[inline(always)]
+fn implementation(class: ClassRef, selector: Sel, result: fn(Sel) -> ReturnKind) -> Imp {
+    cache::sendable(class, selector).unwrap_or_else(|| forward::imp_for_class(class, selector, result))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn class_getMethodImplementation(class: Class, selector: Selector) -> Option<Imp> {
+    Some(implementation(class?, selector?, result::likely_result))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn class_getMethodImplementation_stret(class: Class, selector: Selector) -> Option<Imp> {
+    Some(implementation(class?, selector?, result::result_in_memory))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn class_addMethod(class: Class, selector: Selector, imp: Option<Imp>, types: Str<'_>) -> bool {
+    let (Some(class), Some(selector), Some(imp)) = (class.map(ClassRef::registered), selector, imp) else {
+        return false;
+    };
+    methods::add(&mut Runtime::lock(), class, selector, imp, types).is_none()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn class_replaceMethod(
+    class: Class,
+    selector: Selector,
+    imp: Option<Imp>,
+    types: Str<'_>,
+) -> Option<Imp> {
+    let class = class?.registered();
+    methods::replace(&mut Runtime::lock(), class, selector?, imp?, types)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn method_getName(method: MethodRef) -> Selector {
+    Some(method?.name)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn method_getTypedSelector_np(method: MethodRef) -> Selector {
+    method.map(Method::typed_name)
+}
+
+/// A method's name is followed by its types, which makes the two a description.
+#[unsafe(no_mangle)]
+pub extern "C" fn method_getDescription(method: MethodRef) -> *const Sel {
+    method.map_or(std::ptr::null(), |method| &raw const method.name)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn method_getImplementation(method: MethodRef) -> Option<Imp> {
+    method.map(Method::imp)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn method_setImplementation(method: MethodRef, imp: Option<Imp>) -> Option<Imp> {
+    Some(methods::set_imp(&mut Runtime::lock(), method?, imp?))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn method_exchangeImplementations(first: MethodRef, second: MethodRef) {
+    if let Some((first, second)) = first.zip(second) {
+        let mut runtime = Runtime::lock();
+        let displaced = methods::set_imp(&mut runtime, first, second.imp());
+        methods::set_imp(&mut runtime, second, displaced);
+    }
+}

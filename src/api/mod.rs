@@ -1,0 +1,28 @@
+//! The exported C functions, a file for each topic. The headers in `include/` document them.
+//!
+//! Handles have the ABI of the C types, and carry the promise that every caller makes: each
+//! argument is null or what its type says. A function is `unsafe` only where it asks for more.
+//! One that can run user code is `C-unwind`.
+
+mod accessors;
+mod allocation;
+mod arc;
+mod associations;
+mod blocks;
+mod c_types;
+mod class_lookup;
+mod class_pairs;
+mod classes;
+mod images;
+mod ivars;
+mod language;
+mod loading;
+mod messages;
+mod methods;
+mod objects;
+mod properties;
+mod protocols;
+mod selectors;
+mod signatures;
+mod slots;
+mod weak;

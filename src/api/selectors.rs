@@ -1,0 +1,103 @@
+//! Selectors.
+
+use super::c_types::{Out, Selector, Str, copy_list, fill};
+use crate::model::Sel;
+use crate::sys::Text;
+use std::ffi::c_uint;
+
+#[inline(always)]
+fn register(name: Str<'_>, types: Str<'_>) -> Selector {
+    let selector = Sel::register(name?.as_c_str());
+    Some(types.map_or(selector, |types| selector.with_types(types)))
+}
+
+fn find(name: Str<'_>) -> Selector {
+    Sel::find(name?.as_c_str())
+}
+
+/// One for each distinct signature.
+fn typed_selectors(name: Str<'_>) -> Vec<Sel> {
+    find(name)
+        .into_iter()
+        .flat_map(|name| name.signatures().into_iter().map(move |types| name.with_types(types)))
+        .collect()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sel_registerName(name: Str<'_>) -> Selector {
+    register(name, None)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sel_getUid(name: Str<'_>) -> Selector {
+    register(name, None)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sel_registerTypedName_np(name: Str<'_>, types: Str<'_>) -> Selector {
+    register(name, types)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sel_registerTypedName(name: Str<'_>, types: Str<'_>) -> Selector {
+    register(name, types)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sel_getName(selector: Selector) -> Text<'static> {
+    selector.map_or(Text::new(c"<null selector>"), Sel::name)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sel_isEqual(first: Selector, second: Selector) -> bool {
+    first == second
+}
+
+/// # Safety
+/// `selector` is null, or a word can be read at it if it is aligned.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sel_isMapped(selector: *const usize) -> bool {
+    // SAFETY: the caller's promise.
+    selector.is_aligned() && unsafe { selector.as_ref() }.is_some_and(|&key| Sel::is_own(key))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sel_getType_np(selector: Selector) -> Str<'static> {
+    selector?.types()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sel_getTypeEncoding(selector: Selector) -> Str<'static> {
+    selector?.types()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sel_getTypedSelector(name: Str<'_>) -> Selector {
+    let name = find(name)?;
+    if let [only] = name.signatures()[..] { Some(name.with_types(only)) } else { None }
+}
+
+/// # Safety
+/// `types` is null or has room for `capacity` strings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sel_copyTypes_np(name: Str<'_>, types: *mut Text<'static>, capacity: c_uint) -> c_uint {
+    let signatures = find(name).map(Sel::signatures).unwrap_or_default();
+    // SAFETY: the caller's promise.
+    unsafe { fill(types, capacity as usize, &signatures) };
+    signatures.len() as c_uint
+}
+
+/// # Safety
+/// `selectors` is null or has room for `capacity` of them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sel_copyTypedSelectors_np(name: Str<'_>, selectors: *mut Sel, capacity: c_uint) -> c_uint {
+    let typed = typed_selectors(name);
+    // SAFETY: the caller's promise.
+    unsafe { fill(selectors, capacity as usize, &typed) };
+    typed.len() as c_uint
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sel_copyTypedSelectorList(name: Str<'_>, count: Out<'_, c_uint>) -> *mut Sel {
+    copy_list(typed_selectors(name).into_iter().chain(find(name)).collect(), count)
+}

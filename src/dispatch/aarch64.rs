@@ -1,0 +1,91 @@
+//! What is particular to aarch64. The messengers are in `aarch64.s`.
+
+use super::cache::Bucket;
+use super::{messenger, result};
+use crate::model::class::RawClass;
+use crate::model::encoding::ReturnKind;
+use crate::model::record::CacheHeader;
+use crate::model::{Imp, Method, object};
+use std::arch::global_asm;
+use std::mem::offset_of;
+
+/// Every CPU has the same argument registers, so there is nothing to detect.
+pub fn start() {}
+
+const _: () = assert!(offset_of!(Bucket, key) == 0, "`ldar` takes no offset");
+
+global_asm!(
+    ".hidden {miss}, {clear_result}, {tagged_classes}",
+    include_str!("aarch64.s"),
+    superclass = const offset_of!(RawClass, superclass),
+    cache = const offset_of!(RawClass, cache),
+    mask = const offset_of!(CacheHeader, mask) as isize - size_of::<CacheHeader>() as isize,
+    imp = const offset_of!(Bucket, imp),
+    bucket_size = const size_of::<Bucket>(),
+    method_name = const offset_of!(Method, name),
+    tag_mask = const object::TAG_MASK,
+    plain = const messenger::PLAIN,
+    stret = const messenger::STRET,
+    to_super = const messenger::SUPER,
+    above = const messenger::ABOVE,
+    forward = const messenger::FORWARD,
+    miss = sym messenger::miss,
+    clear_result = sym result::clear_result,
+    tagged_classes = sym object::TAGGED_CLASSES,
+);
+
+unsafe extern "C" {
+    fn objc_return_zero();
+    fn objc_return_cleared();
+    fn _objc_msgForward();
+    fn _objc_msgForward_stret();
+    fn __clear_cache(start: *const [u8; 16], end: *const [u8; 16]);
+}
+
+/// A pointer to the result has a register of its own.
+pub fn moves_arguments(_result: ReturnKind) -> bool {
+    false
+}
+
+#[inline]
+pub fn zero_imp(result: ReturnKind) -> Imp {
+    Imp::of(if matches!(result, ReturnKind::Memory { .. }) { objc_return_cleared as _ } else { objc_return_zero as _ })
+}
+
+pub fn forwarder(result: ReturnKind) -> Imp {
+    Imp::of(if matches!(result, ReturnKind::Memory { .. }) {
+        _objc_msgForward_stret as _
+    } else {
+        _objc_msgForward as _
+    })
+}
+
+/// Code that calls the block stored `distance` bytes after its own start: the receiver replaces
+/// the selector, and the block replaces the receiver. Its pages are not guarded, so it needs no
+/// landing pad.
+pub fn block_trampoline(distance: u32, _moves_arguments: bool, invoke_offset: u8) -> [u8; 16] {
+    let instructions: [u32; 4] = [
+        0xaa00_03e1,                                        // mov x1, x0
+        0x5800_0000 | ((distance - 4) / 4) << 5,            // ldr x0, . + distance - 4
+        0xf940_0011 | (u32::from(invoke_offset) / 8) << 10, // ldr x17, [x0, #invoke]
+        0xd61f_0220,                                        // br x17
+    ];
+    std::array::from_fn(|index| instructions[index / 4].to_le_bytes()[index % 4])
+}
+
+/// Makes instruction fetch on every core see newly written code.
+pub fn publish_code(code: &[[u8; 16]]) {
+    let span = code.as_ptr_range();
+    // SAFETY: the range is mapped.
+    unsafe { __clear_cache(span.start, span.end) };
+}
+
+/// The body of a naked function that jumps to `$target`, passing its own return address after its
+/// one, four or five arguments. `hint #34` is `bti c`.
+macro_rules! pass_return_address {
+    (1, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "hint #34", "mov x1, x30", "b {}", ".cfi_endproc", sym $target) };
+    (5, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "hint #34", "mov x5, x30", "b {}", ".cfi_endproc", sym $target) };
+    (4, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "hint #34", "mov x4, x30", "b {}", ".cfi_endproc", sym $target) };
+}
+
+pub(crate) use pass_return_address;

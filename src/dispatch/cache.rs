@@ -1,0 +1,265 @@
+//! Per-class method cache: selector key to implementation, read without a lock.
+//!
+//! # Invariants
+//! - A probe starts at `key & mask` and runs upward without wrapping. The last bucket is always
+//!   empty, so every probe ends.
+//! - A bucket never changes its selector. Its mark and implementation may change, and the
+//!   implementation is callable from the first time that the key appears unmarked.
+//! - Only an unmarked key is a hit for a send. See [`Entry`] for the marks.
+//! - Outgrown tables live as long as the class: a suspended sender may still be reading one.
+//!
+//! # Concurrency
+//! Readers are [`sendable`], [`entry`] and the assembly messengers. Writers hold the runtime
+//! lock. Nothing here runs user code.
+
+use crate::model::record::CacheHeader;
+use crate::model::{ClassRef, Flags, Imp, Runtime, Sel};
+use std::alloc::{self, Layout};
+use std::ffi::c_void;
+use std::ptr::NonNull;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicPtr, AtomicUsize};
+
+const FIRST_CAPACITY: usize = 8;
+/// Buckets past the masked range, for probes that start near its end.
+const TAIL: usize = 4;
+/// Up to this size a table trades memory for fewer collisions, each a mispredicted branch.
+const SPARSE_CAPACITY: usize = 512;
+
+const ABSENT: usize = 1;
+const WITHHELD: usize = 2;
+const MARKS: usize = ABSENT | WITHHELD;
+
+#[derive(Clone, Copy)]
+pub enum Entry {
+    Sendable(Imp),
+    /// The method is known, but each send must take the slow path, as before `+initialize` ends.
+    Withheld(Imp),
+    /// No method is listed. Resolvers and forwarding may still answer.
+    Absent,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn imp(self) -> Option<Imp> {
+        match self {
+            Self::Sendable(imp) | Self::Withheld(imp) => Some(imp),
+            Self::Absent => None,
+        }
+    }
+}
+
+#[repr(C)]
+pub struct Bucket {
+    pub(super) key: AtomicUsize,
+    pub(super) imp: AtomicPtr<c_void>,
+}
+
+impl Bucket {
+    #[inline(always)]
+    fn key(&self) -> usize {
+        // ORDERING: Acquire pairs with `fill`, as does the messengers' key load (`ldar` on
+        // aarch64). Without it a sender could match the key and jump to null, or miss what
+        // `+initialize` wrote.
+        self.key.load(Acquire)
+    }
+
+    /// # Safety
+    /// A key without the `ABSENT` mark has been read from this bucket.
+    #[inline(always)]
+    unsafe fn imp(&self) -> Imp {
+        // SAFETY: `fill` stored an implementation before that key, and never stores null.
+        unsafe { Imp::new(self.imp.load(Relaxed)).unwrap_unchecked() }
+    }
+
+    #[inline(always)]
+    fn entry(&self, marked_key: usize) -> Entry {
+        // SAFETY: `marked_key` was read from this bucket.
+        unsafe {
+            match marked_key & MARKS {
+                0 => Entry::Sendable(self.imp()),
+                WITHHELD => Entry::Withheld(self.imp()),
+                _ => Entry::Absent,
+            }
+        }
+    }
+
+    fn fill(&self, key: usize, entry: Entry) {
+        if let Some(imp) = entry.imp() {
+            self.imp.store(imp.as_ptr(), Release);
+        }
+        let mark = match entry {
+            Entry::Sendable(_) => 0,
+            Entry::Withheld(_) => WITHHELD,
+            Entry::Absent => ABSENT,
+        };
+        // ORDERING: Release pairs with `key`.
+        self.key.store(key | mark, Release);
+    }
+}
+
+/// Points to the first bucket; the header is just before it.
+#[derive(Clone, Copy)]
+struct Table(NonNull<Bucket>);
+
+impl Table {
+    #[inline(always)]
+    fn of(class: ClassRef) -> Option<Self> {
+        NonNull::new(class.cache().cast()).map(Self)
+    }
+
+    #[inline(always)]
+    fn header(self) -> &'static CacheHeader {
+        // SAFETY: `allocate` and the class's record both put a header before the buckets.
+        unsafe { self.0.cast::<CacheHeader>().sub(1).as_ref() }
+    }
+
+    /// Zero for the empty table inside a class's record.
+    fn capacity(self) -> usize {
+        match self.header().mask {
+            0 => 0,
+            mask => mask / size_of::<Bucket>() + 1,
+        }
+    }
+
+    /// All but the last, which stays empty.
+    fn usable_buckets(self) -> &'static [Bucket] {
+        let len = if self.capacity() == 0 { 0 } else { self.capacity() + TAIL - 1 };
+        // SAFETY: `allocate` made one more than these, and they hold only atomics.
+        unsafe { std::slice::from_raw_parts(self.0.as_ptr(), len) }
+    }
+
+    /// The first bucket on `key`'s path that is empty or that `matches`, and the key read from it.
+    #[inline(always)]
+    fn probe(self, key: usize, matches: impl Fn(usize) -> bool) -> Result<(&'static Bucket, usize), &'static Bucket> {
+        // SAFETY: the mask keeps the start inside the table, and the last bucket ends the loop.
+        unsafe {
+            let mut bucket = self.0.byte_add(key & self.header().mask);
+            loop {
+                let found = bucket.as_ref().key();
+                if matches(found) {
+                    return Ok((bucket.as_ref(), found));
+                }
+                std::hint::cold_path();
+                if found == 0 {
+                    return Err(bucket.as_ref());
+                }
+                bucket = bucket.add(1);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find(self, key: usize) -> Result<(&'static Bucket, usize), &'static Bucket> {
+        self.probe(key, |found| found & !MARKS == key)
+    }
+
+    fn layout(capacity: usize) -> Layout {
+        let size = size_of::<CacheHeader>() + (capacity + TAIL) * size_of::<Bucket>();
+        Layout::from_size_align(size, align_of::<CacheHeader>()).expect("a cache fits in memory")
+    }
+
+    fn allocate(capacity: usize, outgrown: Self) -> Self {
+        let layout = Self::layout(capacity);
+        let header = CacheHeader {
+            outgrown: outgrown.0.as_ptr().cast(),
+            occupied: AtomicUsize::new(0),
+            record: outgrown.header().record,
+            mask: (capacity - 1) * size_of::<Bucket>(),
+        };
+        // SAFETY: the layout has room for the header and the buckets, and zero is an empty bucket.
+        unsafe {
+            let memory = NonNull::new(alloc::alloc_zeroed(layout)).unwrap_or_else(|| alloc::handle_alloc_error(layout));
+            memory.cast().write(header);
+            Self(memory.add(size_of::<CacheHeader>()).cast())
+        }
+    }
+
+    /// # Safety
+    /// The table came from `allocate`, and nothing reads it any more.
+    unsafe fn free(self) {
+        // SAFETY: the allocation begins with the header.
+        unsafe { alloc::dealloc(self.0.cast::<CacheHeader>().sub(1).as_ptr().cast(), Self::layout(self.capacity())) };
+    }
+
+    /// Returns false if the table should grow first.
+    fn try_store(self, key: usize, entry: Entry, is_choosy: bool) -> bool {
+        let bucket = match self.find(key) {
+            Ok((bucket, _)) => bucket,
+            Err(empty) => {
+                let (capacity, occupied) = (self.capacity(), self.header().occupied.load(Relaxed));
+                let collides = std::ptr::from_ref(empty).addr() - self.0.addr().get() != key & self.header().mask;
+                let is_crowded = is_choosy && collides && capacity < SPARSE_CAPACITY && occupied * 4 >= capacity;
+                let is_last = !self.usable_buckets().as_ptr_range().contains(&std::ptr::from_ref(empty));
+                if is_last || is_crowded || occupied * 2 >= capacity {
+                    return false;
+                }
+                self.header().occupied.store(occupied + 1, Relaxed);
+                empty
+            }
+        };
+        bucket.fill(key, entry);
+        true
+    }
+
+    fn entries(self) -> impl Iterator<Item = (usize, Entry)> {
+        let filled = self.usable_buckets().iter().map(|bucket| (bucket, bucket.key())).filter(|&(_, key)| key != 0);
+        filled.map(|(bucket, key)| (key & !MARKS, bucket.entry(key)))
+    }
+
+    fn grown(self) -> Self {
+        let mut capacity = FIRST_CAPACITY.max(self.capacity() * 2);
+        loop {
+            let grown = Self::allocate(capacity, self);
+            if self.entries().all(|(key, entry)| grown.try_store(key, entry, false)) {
+                return grown;
+            }
+            // SAFETY: just allocated, and not published.
+            unsafe { grown.free() };
+            capacity *= 2;
+        }
+    }
+}
+
+/// What a messenger would jump to.
+#[inline(always)]
+pub fn sendable(class: ClassRef, selector: Sel) -> Option<Imp> {
+    let key = selector.key();
+    let (bucket, _) = Table::of(class)?.probe(key, |found| found == key).ok()?;
+    // SAFETY: the key was read unmarked.
+    Some(unsafe { bucket.imp() })
+}
+
+#[inline(always)]
+pub fn entry(class: ClassRef, selector: Sel) -> Option<Entry> {
+    let (bucket, found) = Table::of(class)?.find(selector.key()).ok()?;
+    Some(bucket.entry(found))
+}
+
+pub fn store(_runtime: &mut Runtime, class: ClassRef, selector: Sel, entry: Entry) {
+    let mut table = Table::of(class).expect("the class is registered");
+    while !table.try_store(selector.key(), entry, true) {
+        table = table.grown();
+        // ORDERING: Release pairs with `ClassRef::cache`, and with the messengers, whose loads
+        // from the table depend on this pointer.
+        class.raw().cache.store(table.0.as_ptr().cast(), Release);
+    }
+    class.ancestry().take_while(|class| !class.is(Flags::WARM)).for_each(|class| class.set(Flags::WARM));
+}
+
+/// The selectors that have an entry now.
+pub fn selectors(class: ClassRef) -> impl Iterator<Item = Sel> {
+    // SAFETY: only selectors' keys are stored.
+    Table::of(class).into_iter().flat_map(Table::entries).map(|(key, _)| unsafe { Sel::from_key(key) })
+}
+
+/// # Safety
+/// No thread uses the class any more.
+pub unsafe fn free(class: ClassRef) {
+    let mut next = Table::of(class);
+    while let Some(table) = next.filter(|table| table.capacity() != 0) {
+        next = NonNull::new(table.header().outgrown.cast()).map(Table);
+        // SAFETY: every table with a capacity came from `allocate`.
+        unsafe { table.free() };
+    }
+}

@@ -1,0 +1,173 @@
+//! What happens to a message that its receiver's class does not list.
+//!
+//! In order: Foundation's `objc_proxy_lookup` if set, and otherwise the class's resolver; the
+//! forwarding hooks if set; `-forwardingTargetForSelector:`; `-doesNotRecognizeSelector:`. Failing
+//! all of them the message is dropped. Everything here runs user code, and no answer is cached.
+
+use super::{cpu, lookup, responds, send_with};
+use crate::model::encoding::ReturnKind;
+use crate::model::hooks::{
+    FORWARD, FORWARD_BY_SELECTOR, FORWARD_BY_SLOT, FORWARD_HANDLER, FORWARD_HANDLER_STRET, PROXY_LOOKUP,
+};
+use crate::model::{ClassRef, Flags, Id, Imp, Object, Runtime, Sel, known, registry};
+use crate::sys::{fatal, thread, warning};
+use std::ptr;
+
+/// A message handed on this many times is going round in a circle.
+const MOST_REDIRECTS: usize = 10_000;
+
+pub enum Route {
+    Call(Object, Imp),
+    /// To the handler from `objc_setForwardHandler`, whose form depends on the result type.
+    Handler(Object),
+    Dropped(Object),
+}
+
+impl Route {
+    pub fn finish(self, result: impl FnOnce() -> ReturnKind) -> (Object, Imp) {
+        match self {
+            Self::Call(receiver, imp) => (receiver, imp),
+            Self::Handler(receiver) => {
+                let result = result();
+                let handler =
+                    if cpu::moves_arguments(result) { FORWARD_HANDLER_STRET.get() } else { FORWARD_HANDLER.get() };
+                (receiver, handler.unwrap_or_else(|| cpu::zero_imp(result)))
+            }
+            Self::Dropped(receiver) => (receiver, cpu::zero_imp(result())),
+        }
+    }
+}
+
+/// For a send that missed the cache and can still change its receiver. The search starts at `class`.
+#[cold]
+#[inline(never)]
+pub fn route(receiver: Object, class: ClassRef, selector: Sel) -> Route {
+    follow(find(receiver, class, selector), receiver, selector)
+}
+
+/// For `_objc_msgForward`, which skips the receiver's own methods.
+pub fn route_unlisted(receiver: Object, selector: Sel) -> Route {
+    let proxy = PROXY_LOOKUP.get().and_then(|hook| hook(receiver, selector));
+    follow(Err(proxy.filter(|&proxy| proxy != receiver)), receiver, selector)
+}
+
+/// An implementation, or else any other receiver that Foundation names.
+type Found = Result<Imp, Id>;
+
+fn find(receiver: Object, class: ClassRef, selector: Sel) -> Found {
+    if let Some(imp) = lookup::for_send(receiver, class, selector) {
+        return Ok(imp);
+    }
+    if !Sel::is_own(selector.key()) {
+        fatal!("a message to {class} comes from an image that was never registered: {}", registry::HOW_TO_REGISTER);
+    }
+    match PROXY_LOOKUP.get() {
+        Some(hook) => match hook(receiver, selector) {
+            Some(same) if same == receiver => {}
+            other => return Err(other),
+        },
+        None => resolve(class, selector),
+    }
+    lookup::for_send(receiver, class, selector).ok_or(None)
+}
+
+fn follow(mut found: Found, mut receiver: Object, selector: Sel) -> Route {
+    for _ in 0..MOST_REDIRECTS {
+        receiver = match found {
+            Ok(imp) => return Route::Call(receiver, imp),
+            Err(Some(proxy)) => proxy,
+            Err(None) => {
+                if let Some(imp) = ask_hooks(Some(receiver), selector) {
+                    return Route::Call(receiver, imp);
+                }
+                if FORWARD_HANDLER.get().is_some() || FORWARD_HANDLER_STRET.get().is_some() {
+                    return Route::Handler(receiver);
+                }
+                match forwarding_target(receiver, selector) {
+                    Some(target) => target,
+                    None => return give_up(receiver, selector),
+                }
+            }
+        };
+        found = find(receiver, receiver.class(), selector);
+    }
+    fatal!("{}[{} {selector}] is being forwarded in a circle", receiver.class().sign(), receiver.class())
+}
+
+/// For a lookup that missed the cache and whose caller will keep its receiver.
+#[cold]
+#[inline(never)]
+pub fn imp_for_receiver(receiver: Object, class: ClassRef, selector: Sel, result: fn(Sel) -> ReturnKind) -> Imp {
+    let found = find(receiver, class, selector).ok().or_else(|| ask_hooks(Some(receiver), selector));
+    found.unwrap_or_else(|| cpu::forwarder(result(selector)))
+}
+
+/// For `class_getMethodImplementation`, which has no receiver.
+#[cold]
+#[inline(never)]
+pub fn imp_for_class(class: ClassRef, selector: Sel, result: fn(Sel) -> ReturnKind) -> Imp {
+    let resolved = || {
+        resolve(class, selector);
+        lookup::ready(class, selector)
+    };
+    let found = lookup::ready(class, selector).or_else(resolved).or_else(|| ask_hooks(None, selector));
+    found.unwrap_or_else(|| cpu::forwarder(result(selector)))
+}
+
+struct Resolving {
+    class: ClassRef,
+    selector: Sel,
+    outer: *const Resolving,
+}
+
+/// Gives the class's resolver its chance to add a method, unless Foundation's hook does that, or
+/// it is the resolver that is asking.
+pub fn resolve(class: ClassRef, selector: Sel) {
+    let target = class.record().instance_class.visible();
+    let resolver = if class.is(Flags::META) { known::RESOLVE_CLASS_METHOD } else { known::RESOLVE_INSTANCE_METHOD };
+    if PROXY_LOOKUP.get().is_some() || !responds(target.metaclass(), resolver) {
+        return;
+    }
+    let innermost = &thread::current().resolving;
+    let call = Resolving { class, selector, outer: innermost.get().cast() };
+    // SAFETY: each link is on the stack of a call to this function that has not returned.
+    let mut outer_calls = std::iter::successors(unsafe { call.outer.as_ref() }, |call| unsafe { call.outer.as_ref() });
+    if !outer_calls.any(|outer| outer.class == class && outer.selector == selector) {
+        let _scope = thread::replace_for_scope(innermost, ptr::from_ref(&call).cast());
+        // SAFETY: a resolver takes a selector. Its answer adds nothing to a second search.
+        unsafe { send_with::<Sel, ()>(target.as_object(), resolver, selector.canonical()) };
+    }
+}
+
+fn ask_hooks(receiver: Id, selector: Sel) -> Option<Imp> {
+    let by_slot = || FORWARD_BY_SLOT.get().filter(|_| receiver.is_some())?(receiver, selector)?.method;
+    let by_selector = || FORWARD_BY_SELECTOR.get()?(selector);
+    FORWARD.get().and_then(|hook| hook(receiver, selector)).or_else(by_slot).or_else(by_selector)
+}
+
+fn forwarding_target(receiver: Object, selector: Sel) -> Id {
+    if selector == known::FORWARDING_TARGET || !responds(receiver.class(), known::FORWARDING_TARGET) {
+        return None;
+    }
+    // SAFETY: the method takes a selector and returns an object.
+    unsafe { send_with::<Sel, Id>(receiver, known::FORWARDING_TARGET, selector.canonical()) }
+        .filter(|&target| target != receiver)
+}
+
+fn give_up(receiver: Object, selector: Sel) -> Route {
+    let class = receiver.class();
+    if selector != known::DOES_NOT_RECOGNIZE && responds(class, known::DOES_NOT_RECOGNIZE) {
+        // SAFETY: the method takes a selector.
+        unsafe { send_with::<Sel, ()>(receiver, known::DOES_NOT_RECOGNIZE, selector.canonical()) };
+        return Route::Dropped(receiver);
+    }
+    let class = class.visible();
+    let is_first = class.state_mut(&mut Runtime::lock()).rare_mut().unanswered.insert(selector.key(), ()).is_none();
+    if is_first {
+        warning!(
+            "{}[{class} {selector}]: unrecognized selector; the message is dropped and returns zero",
+            class.sign()
+        );
+    }
+    Route::Dropped(receiver)
+}

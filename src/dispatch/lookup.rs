@@ -1,0 +1,74 @@
+//! The methods that a class lists, found through its cache and kept true in it.
+
+use super::cache::{self, Entry};
+use super::initialize;
+use crate::model::{ClassRef, Flags, Imp, Method, Object, Runtime, Sel, known, pool_owner};
+use crate::sys::thread;
+
+/// An `-autorelease` override usually ends in `objc_autorelease`, which must then fill the pool
+/// and not send the message again. So each such send takes the slow path, which leaves a note.
+fn is_noted_autorelease(class: ClassRef, selector: Sel) -> bool {
+    selector == known::AUTORELEASE && class.is(Flags::CUSTOM_AUTORELEASE) && pool_owner::delegate().is_none()
+}
+
+fn may_send_from_cache(class: ClassRef, selector: Sel) -> bool {
+    class.is(Flags::INITIALIZED) && !is_noted_autorelease(class, selector)
+}
+
+/// Searches the method lists and caches the answer.
+pub fn refill(runtime: &mut Runtime, class: ClassRef, selector: Sel) -> Entry {
+    let entry = match class.find_method(runtime, selector) {
+        Some(method) if may_send_from_cache(class, selector) => Entry::Sendable(method.imp()),
+        Some(method) => Entry::Withheld(method.imp()),
+        None => Entry::Absent,
+    };
+    cache::store(runtime, class, selector, entry);
+    entry
+}
+
+#[cold]
+#[inline(never)]
+fn lock_and_refill(class: ClassRef, selector: Sel) -> Entry {
+    class.record();
+    refill(&mut Runtime::lock(), class, selector)
+}
+
+/// The listed implementation. Runs no user code.
+#[inline(always)]
+pub fn listed(class: ClassRef, selector: Sel) -> Option<Imp> {
+    cache::entry(class, selector).unwrap_or_else(|| lock_and_refill(class, selector)).imp()
+}
+
+/// The listed method itself. Runs no user code.
+pub fn method(class: ClassRef, selector: Sel) -> Option<&'static Method> {
+    if let Some(Entry::Absent) = cache::entry(class, selector) {
+        return None;
+    }
+    class.registered().find_method(&mut Runtime::lock(), selector)
+}
+
+/// Whether `class` lists a method for `selector`. Runs no user code.
+#[inline(always)]
+pub fn responds(class: ClassRef, selector: Sel) -> bool {
+    listed(class, selector).is_some()
+}
+
+/// The listed implementation, once the class is ready for a call. Runs `+initialize`.
+pub fn ready(class: ClassRef, selector: Sel) -> Option<Imp> {
+    initialize::ensure(class);
+    match cache::entry(class, selector) {
+        Some(Entry::Withheld(_)) if may_send_from_cache(class, selector) => lock_and_refill(class, selector),
+        Some(entry) => entry,
+        None => lock_and_refill(class, selector),
+    }
+    .imp()
+}
+
+/// Like [`ready`], for a send to `receiver` that is about to happen.
+pub fn for_send(receiver: Object, class: ClassRef, selector: Sel) -> Option<Imp> {
+    let imp = ready(class, selector)?;
+    if is_noted_autorelease(class, selector) {
+        thread::current().autoreleasing.set(receiver.address());
+    }
+    Some(imp)
+}

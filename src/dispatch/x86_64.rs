@@ -1,0 +1,117 @@
+//! What is particular to x86_64. The messengers are in `x86_64.s`.
+
+use super::cache::Bucket;
+use super::{messenger, result};
+use crate::model::class::RawClass;
+use crate::model::encoding::ReturnKind;
+use crate::model::record::CacheHeader;
+use crate::model::{Imp, Method, object};
+use std::arch::x86_64::__cpuid_count;
+use std::arch::{global_asm, is_x86_feature_detected};
+use std::mem::offset_of;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+const SSE: u8 = 0;
+const AVX: u8 = 1;
+const AVX512: u8 = 2;
+
+/// The widest registers that arguments can be in. ORDERING: set before any class is registered.
+static VECTOR_SUPPORT: AtomicU8 = AtomicU8::new(SSE);
+
+pub fn start() {
+    let reports_state_in_use = || __cpuid_count(0xd, 1).eax & 4 != 0;
+    if is_x86_feature_detected!("avx512f") && reports_state_in_use() {
+        VECTOR_SUPPORT.store(AVX512, Relaxed);
+    } else if is_x86_feature_detected!("avx") {
+        VECTOR_SUPPORT.store(AVX, Relaxed);
+    }
+}
+
+global_asm!(
+    ".hidden {miss}, {clear_result}, {tagged_classes}, {vector_support}",
+    include_str!("x86_64.s"),
+    superclass = const offset_of!(RawClass, superclass),
+    cache = const offset_of!(RawClass, cache),
+    mask = const offset_of!(CacheHeader, mask) as isize - size_of::<CacheHeader>() as isize,
+    key = const offset_of!(Bucket, key),
+    imp = const offset_of!(Bucket, imp),
+    bucket_size = const size_of::<Bucket>(),
+    method_name = const offset_of!(Method, name),
+    tag_mask = const object::TAG_MASK,
+    plain = const messenger::PLAIN,
+    stret = const messenger::STRET,
+    fpret = const messenger::FPRET,
+    fp2ret = const messenger::FP2RET,
+    result_kind = const messenger::RESULT_KIND,
+    to_super = const messenger::SUPER,
+    above = const messenger::ABOVE,
+    forward = const messenger::FORWARD,
+    sse = const SSE,
+    avx = const AVX,
+    miss = sym messenger::miss,
+    clear_result = sym result::clear_result,
+    tagged_classes = sym object::TAGGED_CLASSES,
+    vector_support = sym VECTOR_SUPPORT,
+);
+
+unsafe extern "C" {
+    fn objc_return_zero();
+    fn objc_return_zero_x87();
+    fn objc_return_zero_x87_pair();
+    fn objc_return_cleared();
+    fn _objc_msgForward();
+    fn _objc_msgForward_stret();
+    fn objc_forward_x87();
+    fn objc_forward_x87_pair();
+}
+
+/// Whether a pointer to the result comes before the receiver.
+pub fn moves_arguments(result: ReturnKind) -> bool {
+    matches!(result, ReturnKind::Memory { .. })
+}
+
+#[inline]
+pub fn zero_imp(result: ReturnKind) -> Imp {
+    Imp::of(match result {
+        ReturnKind::Registers => objc_return_zero as _,
+        ReturnKind::X87 => objc_return_zero_x87 as _,
+        ReturnKind::X87Pair => objc_return_zero_x87_pair as _,
+        ReturnKind::Memory { .. } => objc_return_cleared as _,
+    })
+}
+
+pub fn forwarder(result: ReturnKind) -> Imp {
+    Imp::of(match result {
+        ReturnKind::Registers => _objc_msgForward as _,
+        ReturnKind::X87 => objc_forward_x87 as _,
+        ReturnKind::X87Pair => objc_forward_x87_pair as _,
+        ReturnKind::Memory { .. } => _objc_msgForward_stret as _,
+    })
+}
+
+/// Code that calls the block stored `distance` bytes after its own start: the receiver replaces
+/// the selector, and the block replaces the receiver.
+pub fn block_trampoline(distance: u32, moves_arguments: bool, invoke_offset: u8) -> [u8; 16] {
+    const UP_TO_THE_LOAD: u32 = 10;
+    let [a, b, c, d] = (distance - UP_TO_THE_LOAD).to_le_bytes();
+    if moves_arguments {
+        // mov rdx, rsi; mov rsi, [rip + abcd]; jmp [rsi + invoke]; int3
+        [0x48, 0x89, 0xf2, 0x48, 0x8b, 0x35, a, b, c, d, 0xff, 0x66, invoke_offset, 0xcc, 0xcc, 0xcc]
+    } else {
+        // mov rsi, rdi; mov rdi, [rip + abcd]; jmp [rdi + invoke]; int3
+        [0x48, 0x89, 0xfe, 0x48, 0x8b, 0x3d, a, b, c, d, 0xff, 0x67, invoke_offset, 0xcc, 0xcc, 0xcc]
+    }
+}
+
+/// Instruction fetch sees every store on this CPU.
+pub fn publish_code(_code: &[[u8; 16]]) {}
+
+/// The body of a naked function that jumps to `$target`, passing its own return address after its
+/// one, four or five arguments.
+macro_rules! pass_return_address {
+    (1, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "mov rsi, [rsp]", "jmp {}", ".cfi_endproc", sym $target) };
+    (5, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "mov r9, [rsp]", "jmp {}", ".cfi_endproc", sym $target) };
+    (4, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "mov r8, [rsp]", "jmp {}", ".cfi_endproc", sym $target) };
+}
+
+pub(crate) use pass_return_address;

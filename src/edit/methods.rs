@@ -1,0 +1,119 @@
+//! Adding and replacing methods.
+
+use super::traits;
+use crate::dispatch::{cache, lookup};
+use crate::model::runtime::Guarded;
+use crate::model::{ClassRef, Flags, Imp, List, Method, Runtime, Sel};
+use crate::sys::Text;
+use std::collections::BTreeMap;
+use std::ptr;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+/// Changes whenever the answer to some lookup may have. Zero means "never cache" to its readers.
+#[unsafe(export_name = "objc_method_cache_version")]
+static CACHE_VERSION: AtomicU64 = AtomicU64::new(1);
+
+/// The class of each method list, by the list's address: a `Method` does not know its class.
+static OWNERS: Guarded<BTreeMap<usize, ClassRef>> = Guarded::new(BTreeMap::new());
+
+pub fn cache_version() -> u64 {
+    // ORDERING: Acquire pairs with `advance_version`.
+    CACHE_VERSION.load(Acquire)
+}
+
+fn advance_version(_runtime: &mut Runtime) {
+    // ORDERING: Release pairs with a program's atomic load; writers hold the runtime lock.
+    CACHE_VERSION.store(CACHE_VERSION.load(Relaxed) + 1, Release);
+}
+
+pub(super) fn note_owner(runtime: &mut Runtime, list: List<Method>, class: ClassRef) {
+    OWNERS.get_mut(runtime).insert(list.start().addr().get(), class);
+}
+
+pub(super) fn forget_owner(runtime: &mut Runtime, class: ClassRef) {
+    for list in class.state(runtime).methods.lists().to_vec() {
+        OWNERS.get_mut(runtime).remove(&list.start().addr().get());
+    }
+    // Another class may get this one's address, and must not be taken for it.
+    advance_version(runtime);
+}
+
+/// Calls `visit` on each class from `top` down that may have something cached.
+pub(super) fn for_each_warm(runtime: &mut Runtime, top: ClassRef, mut visit: impl FnMut(&mut Runtime, ClassRef)) {
+    top.walk_tree(runtime, |runtime, class| {
+        let is_warm = class.is(Flags::WARM);
+        if is_warm {
+            visit(runtime, class);
+        }
+        is_warm
+    });
+    advance_version(runtime);
+}
+
+fn refresh_caches(runtime: &mut Runtime, top: ClassRef, changed: impl Iterator<Item = Sel> + Clone) {
+    for_each_warm(runtime, top, |runtime, class| {
+        for selector in changed.clone().filter(|&selector| cache::entry(class, selector).is_some()) {
+            lookup::refill(runtime, class, selector);
+        }
+    });
+}
+
+/// Adds a category's methods, which override the class's own.
+pub fn add_list(runtime: &mut Runtime, class: ClassRef, list: List<Method>) {
+    if list.is_empty() {
+        return;
+    }
+    class.state_mut(runtime).methods.add_list(list);
+    note_owner(runtime, list, class);
+    methods_arrived(runtime, class, list.iter().map(|method| method.name));
+}
+
+fn methods_arrived(runtime: &mut Runtime, class: ClassRef, names: impl Iterator<Item = Sel> + Clone) {
+    if names.clone().any(traits::depend_on) {
+        traits::refresh(runtime, class);
+    }
+    refresh_caches(runtime, class, names);
+}
+
+/// Adds a method, unless the class has its own of that name, which is then returned.
+pub fn add(
+    runtime: &mut Runtime,
+    class: ClassRef,
+    selector: Sel,
+    imp: Imp,
+    types: Option<Text<'_>>,
+) -> Option<&'static Method> {
+    let methods = &mut class.state_mut(runtime).methods;
+    if let Some(existing) = methods.find(selector) {
+        return Some(existing);
+    }
+    let types = types.map(|types| selector.lasting_types(types)).or(selector.types());
+    let list = methods.add(Method::new(selector, imp, types));
+    if list.len() == 1 {
+        note_owner(runtime, list, class);
+    }
+    methods_arrived(runtime, class, std::iter::once(selector.canonical()));
+    None
+}
+
+/// Adds or replaces the class's own method. Returns the implementation replaced.
+pub fn replace(
+    runtime: &mut Runtime,
+    class: ClassRef,
+    selector: Sel,
+    imp: Imp,
+    types: Option<Text<'_>>,
+) -> Option<Imp> {
+    add(runtime, class, selector, imp, types).map(|existing| set_imp(runtime, existing, imp))
+}
+
+/// Returns the implementation replaced.
+pub fn set_imp(runtime: &mut Runtime, method: &Method, imp: Imp) -> Imp {
+    let old = method.imp();
+    method.set_imp(imp);
+    if let Some((_, &class)) = OWNERS.get(runtime).range(..=ptr::from_ref(method).addr()).next_back() {
+        refresh_caches(runtime, class, std::iter::once(method.name));
+    }
+    old
+}

@@ -1,0 +1,8 @@
+//! Every change to a class, together with the caches and flags that it affects.
+
+pub mod builtin;
+pub mod hidden;
+pub mod hierarchy;
+pub mod methods;
+pub mod pair;
+mod traits;

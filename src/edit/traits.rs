@@ -1,0 +1,74 @@
+//! Works out which methods the runtime may skip for a class, and which it must remember to call.
+
+use crate::dispatch::{cache, lookup};
+use crate::model::known::{self, KnownSet};
+use crate::model::{ClassRef, Flags, Runtime, Sel, pool_owner};
+use crate::sys::Text;
+use std::ptr;
+use std::sync::atomic::Ordering::Release;
+
+fn own_selectors(runtime: &Runtime, class: ClassRef) -> KnownSet {
+    class.state(runtime).methods.known
+}
+
+/// Whether a new method of this name can change any flags.
+pub fn depend_on(canonical: Sel) -> bool {
+    let mut set = KnownSet::default();
+    set.insert(canonical);
+    set != KnownSet::default() && ![known::LOAD, known::INITIALIZE, known::DEALLOC].contains(&canonical)
+}
+
+/// Recomputes one class's flags. Its superclass's are up to date.
+pub fn compute(runtime: &mut Runtime, class: ClassRef) {
+    let own = own_selectors(runtime, class);
+    let inherited = class.superclass().map_or(Flags::NONE, ClassRef::flags);
+    let metaclass = if class.is(Flags::META) { class } else { class.metaclass() };
+    let counts_plainly = own.contains(known::COUNTING_MARKER);
+    let allocates_plainly = own_selectors(runtime, metaclass).contains(known::ALLOCATION_MARKER);
+    let overrides = [
+        (Flags::CUSTOM_RETAIN, known::RETAIN, counts_plainly),
+        (Flags::CUSTOM_RELEASE, known::RELEASE, counts_plainly),
+        (Flags::CUSTOM_AUTORELEASE, known::AUTORELEASE, counts_plainly),
+        (Flags::CUSTOM_ALLOC, known::ALLOC, allocates_plainly),
+        (Flags::CUSTOM_ALLOC_WITH_ZONE, known::ALLOC_WITH_ZONE, allocates_plainly),
+        (Flags::CUSTOM_INIT, known::INIT, allocates_plainly),
+        (Flags::HAS_CXX_CONSTRUCT, known::CXX_CONSTRUCT, false),
+        (Flags::HAS_CXX_DESTRUCT, known::CXX_DESTRUCT, false),
+    ];
+    let record = class.record();
+    for (cell, selector) in [(&record.cxx_construct, known::CXX_CONSTRUCT), (&record.cxx_destruct, known::CXX_DESTRUCT)]
+    {
+        if own.contains(selector) {
+            let method = class.state_mut(runtime).methods.find(selector);
+            // ORDERING: Release pairs with the load in `memory::instance`.
+            cell.store(method.map_or(ptr::null(), ptr::from_ref).cast_mut(), Release);
+        }
+    }
+    let apply = |flags: Flags, &(flag, selector, is_plain): &(Flags, Sel, bool)| {
+        flags.with(flag, if own.contains(selector) { !is_plain } else { inherited.any(flag) })
+    };
+    class.update_flags(|flags| overrides.iter().fold(flags, apply));
+    if cache::entry(class, known::AUTORELEASE).is_some() {
+        lookup::refill(runtime, class, known::AUTORELEASE);
+    }
+    if class.name() == Text::new(pool_owner::CLASS_NAME) && !class.is(Flags::META | Flags::HIDDEN | Flags::DISPOSABLE) {
+        choose_pool_owner(class, own, own_selectors(runtime, metaclass));
+    }
+}
+
+fn choose_pool_owner(class: ClassRef, instance_side: KnownSet, class_side: KnownSet) {
+    let keeps_own_pools = !instance_side.contains(known::POOL_MARKER) && class_side.contains(known::ADD_OBJECT);
+    let wraps_ours = instance_side.contains(known::POOL_MARKER) && !instance_side.contains(known::POOL_WARNING_MARKER);
+    pool_owner::set(keeps_own_pools.then_some(class), keeps_own_pools || wraps_ours);
+}
+
+/// Recomputes the flags of a class or metaclass, its other half, and everything below them.
+pub fn refresh(runtime: &mut Runtime, class: ClassRef) {
+    let class = class.record().instance_class;
+    for top in [class, class.metaclass()] {
+        top.walk_tree(runtime, |runtime, class| {
+            compute(runtime, class);
+            true
+        });
+    }
+}

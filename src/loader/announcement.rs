@@ -1,0 +1,64 @@
+//! Runs `+load` methods and `_objc_load_callback`, with no lock held.
+//!
+//! Classes are queued superclass first, and all go before any category. A `+load` that opens
+//! another image works through the same queue, so the order holds there too.
+
+use super::draft::Members;
+use crate::memory::pool;
+use crate::model::hooks::LOAD_CALLBACK;
+use crate::model::runtime::Guarded;
+use crate::model::{ClassRef, Method, Runtime};
+use std::collections::VecDeque;
+
+struct Load {
+    class: ClassRef,
+    method: &'static Method,
+    is_in_pool: bool,
+}
+
+struct Queues {
+    classes: VecDeque<Load>,
+    categories: VecDeque<Load>,
+    /// With a category's record, or zero for the class itself.
+    callbacks: VecDeque<(ClassRef, usize)>,
+}
+
+const EMPTY: Queues = Queues { classes: VecDeque::new(), categories: VecDeque::new(), callbacks: VecDeque::new() };
+
+static QUEUES: Guarded<Queues> = Guarded::new(EMPTY);
+
+fn load_of(class: ClassRef, members: &Members) -> Option<Load> {
+    Some(Load { class, method: members.load_method()?, is_in_pool: members.loads_in_pool })
+}
+
+pub fn queue_class(runtime: &mut Runtime, class: ClassRef, members: &Members) {
+    let queues = QUEUES.get_mut(runtime);
+    queues.classes.extend(load_of(class, members));
+    queues.callbacks.extend(LOAD_CALLBACK.get().map(|_| (class, 0)));
+}
+
+pub fn queue_category(runtime: &mut Runtime, class: ClassRef, members: &Members, record: Option<usize>) {
+    let queues = QUEUES.get_mut(runtime);
+    queues.categories.extend(load_of(class, members));
+    queues.callbacks.extend(LOAD_CALLBACK.get().and(record).map(|record| (class, record)));
+}
+
+fn next<T>(take: impl FnOnce(&mut Queues) -> Option<T>) -> Option<T> {
+    take(QUEUES.get_mut(&mut Runtime::lock()))
+}
+
+pub fn run_pending() {
+    while let Some(load) = next(|queues| queues.classes.pop_front().or_else(|| queues.categories.pop_front())) {
+        let token = load.is_in_pool.then(pool::push);
+        // SAFETY: `+load` takes no arguments, and the token has just come from `push`.
+        unsafe {
+            load.method.call(load.class.as_object());
+            token.into_iter().for_each(|token| pool::pop(token));
+        }
+    }
+    while let Some((class, record)) = next(|queues| queues.callbacks.pop_front()) {
+        if let Some(callback) = LOAD_CALLBACK.get() {
+            callback(class, std::ptr::with_exposed_provenance_mut(record));
+        }
+    }
+}

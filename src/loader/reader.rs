@@ -1,0 +1,102 @@
+//! What the readers of all formats share: the locks, the image, and the drafts made so far.
+
+use super::draft::{ClassDraft, Draft, Reference};
+use super::{announcement, arrival::Arrivals};
+use crate::model::selector::Selectors;
+use crate::model::{ClassRef, Runtime, registry};
+use crate::sys::image::{self, Image};
+use crate::sys::{Text, fatal, warning};
+
+pub struct Reader {
+    pub selectors: Selectors,
+    pub runtime: Runtime,
+    image: Option<Image>,
+    drafts: Vec<(Option<Reference>, Draft)>,
+    /// The names of classes that another image defines too, as that image stores them.
+    duplicates: Vec<Text<'static>>,
+    last_constant_class: Option<ClassRef>,
+}
+
+impl Reader {
+    /// `address` is in the image, which is made to stay mapped.
+    pub fn begin(address: usize) -> Self {
+        let image = Image::pin(address);
+        let runtime = Runtime::lock();
+        let selectors = Selectors::lock();
+        Self { selectors, runtime, image, drafts: Vec::new(), duplicates: Vec::new(), last_constant_class: None }
+    }
+
+    /// Whether this image is the one to load a class that it lists. The dynamic linker binds a
+    /// class's symbol to its first definition, so the class may belong to another image. Its name
+    /// tells which: unlike the class, that is never copied into an executable.
+    pub fn defines(&mut self, class: ClassRef, name: Text<'static>) -> bool {
+        let is_foreign = self.image.as_ref().is_some_and(|image| !image.contains(name.address()));
+        if is_foreign {
+            self.duplicates.push(name);
+        }
+        !is_foreign && !class.is_registered()
+    }
+
+    /// Whether the image is GCC's runtime, which stays loaded when this one is preloaded.
+    pub fn is_gcc_runtime(&self) -> bool {
+        let file_name = self.image.as_ref().and_then(|image| image.path.bytes().rsplit(|&byte| byte == b'/').next());
+        file_name.is_some_and(|name| name.starts_with(b"libobjc.so"))
+    }
+
+    pub fn add(&mut self, class: Reference, draft: Draft) {
+        self.drafts.push((Some(class), draft));
+    }
+
+    pub fn add_class(&mut self, superclass: Option<Reference>, class: ClassDraft) {
+        self.drafts.push((superclass, Draft::Subclass(Box::new(class))));
+    }
+
+    /// Notes that the image holds an instance of `class`.
+    pub fn add_constant(&mut self, class: Option<ClassRef>) {
+        if let Some(class) = class.filter(|&class| self.last_constant_class.replace(class) != Some(class)) {
+            self.add(Reference::At(class), Draft::Constants(Vec::new()));
+        }
+    }
+
+    /// Installs what can be, and runs `+load` methods.
+    pub fn finish(self) {
+        if self.install().is_some() {
+            announcement::run_pending();
+        }
+    }
+
+    /// Like [`Self::finish`], for one of an image's source files. A `+load` may use any class of
+    /// its own file, so none runs while the image has a class that still lacks its superclass.
+    pub fn finish_file(self) {
+        let image = self.image.clone();
+        let is_incomplete = |image: Image| {
+            registry::ORPHANS.get(&Runtime::lock()).values().any(|orphan| image.contains(orphan.name.address()))
+        };
+        if self.install().is_some() && !image.is_some_and(is_incomplete) {
+            announcement::run_pending();
+        }
+    }
+
+    /// None if the image had nothing but selectors and protocols.
+    fn install(self) -> Option<()> {
+        let Self { selectors, mut runtime, image, drafts, mut duplicates, .. } = self;
+        drop(selectors);
+        let has_drafts = !drafts.is_empty();
+        let mut arrivals = Arrivals::new(&mut runtime);
+        drafts.into_iter().for_each(|(class, draft)| arrivals.offer(class, draft));
+        duplicates.extend(arrivals.finish());
+        drop(runtime);
+        for name in duplicates {
+            let (first, second) =
+                (image::describe(name.address()), image.as_ref().map_or(image::NO_IMAGE, |image| image.path));
+            warning!("class {name} is defined in both {first} and {second}; its name finds the one in {first}");
+        }
+        has_drafts.then_some(())
+    }
+}
+
+#[cold]
+pub fn stop_at_unknown_version(address: usize, entry_point: &str, version: u64) -> ! {
+    let image = image::describe(address);
+    fatal!("{image} has Objective-C metadata of version {version}, which {entry_point} cannot read")
+}

@@ -1,0 +1,91 @@
+//! What synthesized property accessors call. An atomic property is guarded by its address's stripe.
+
+use super::ownership::{copy, mutable_copy, retain_as};
+use super::pool::autorelease_result;
+use super::side_entries::set_class;
+use super::{release, retain};
+use crate::dispatch::initialize;
+use crate::model::object::Variable;
+use crate::model::{Flags, Id, Object};
+use crate::sys::side_table::SideTable;
+
+pub static PROPERTY_LOCKS: SideTable<()> = SideTable::new();
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Semantics {
+    Retain,
+    Copy,
+    MutableCopy,
+}
+
+/// The caller has seen to `+initialize` if the object counts for itself.
+#[inline(always)]
+pub(super) fn retain_under_lock(object: Object) -> Id {
+    if object.is_tagged() { Some(object) } else { retain_as(object, object.class()) }
+}
+
+/// Offset 0 means the class. Runs user code, a custom `-retain` under the lock.
+///
+/// # Safety
+/// `object` has an object variable at `offset`.
+#[inline(always)]
+pub unsafe fn get(object: Object, offset: isize, is_atomic: bool, returns_to: usize) -> Id {
+    if offset == 0 {
+        return Some(object.class().visible().as_object());
+    }
+    // SAFETY: the caller's promise.
+    let variable = unsafe { object.variable_at(offset) };
+    if is_atomic { autorelease_result(load_retained(variable), returns_to) } else { variable.get() }
+}
+
+#[inline(always)]
+fn load_retained(variable: &Variable) -> Id {
+    let mut prepared = None;
+    loop {
+        let stripe = PROPERTY_LOCKS.lock(variable.address());
+        let value = variable.get()?;
+        let is_ready =
+            value.is_tagged() || value.quick_flags().any(Flags::COUNTED | Flags::INITIALIZED | Flags::IMMORTAL);
+        if is_ready || prepared == Some(value.class()) {
+            return retain_under_lock(value);
+        }
+        let class = *prepared.insert(value.class());
+        drop(stripe);
+        initialize::ensure(class);
+    }
+}
+
+/// Offset 0 means the class. Runs user code.
+///
+/// # Safety
+/// `object` has an object variable at `offset`.
+#[inline(always)]
+pub unsafe fn set(object: Object, offset: isize, value: Id, is_atomic: bool, semantics: Semantics) {
+    if offset == 0 {
+        if let Some(class) = value.filter(|_| !object.is_tagged()) {
+            // SAFETY: what is stored at offset 0 is a class.
+            unsafe { set_class(object, class.as_ptr().cast()) };
+        }
+        return;
+    }
+    // SAFETY: the caller's promise.
+    let variable = unsafe { object.variable_at(offset) };
+    let owned = match semantics {
+        Semantics::Retain if variable.get() == value => return,
+        Semantics::Retain => retain(value),
+        Semantics::Copy => copy(value),
+        Semantics::MutableCopy => mutable_copy(value),
+    };
+    let stripe = is_atomic.then(|| PROPERTY_LOCKS.lock(variable.address()));
+    let old = variable.replace(owned);
+    drop(stripe);
+    release(old);
+}
+
+/// Runs user code.
+#[inline(always)]
+pub fn store_strong(variable: &Variable, value: Id) {
+    if variable.get() != value {
+        release(variable.replace(retain(value)));
+    }
+}

@@ -1,0 +1,169 @@
+//! Memory for objects, heap blocks and `__block` variables, each after a 16-byte header.
+//!
+//! Each thread keeps a bounded list of freed memory for each small size, unless a memory checker
+//! is watching.
+
+use super::count::Count;
+use super::thread_exit;
+use crate::sys::checkers;
+use crate::sys::thread::{self, RECYCLED_SIZES, Stage};
+use std::ffi::c_void;
+use std::ptr::{self, NonNull};
+
+pub const ALIGNMENT: usize = 16;
+const LARGEST_RECYCLED: usize = RECYCLED_SIZES * ALIGNMENT;
+/// What one thread may keep of one size.
+const RECYCLED_BYTES: usize = 8 * 1024;
+
+/// Tells this memory from any other that is passed to `object_dispose`.
+const SIGNATURE: usize = 0x0b1e_c7c0_de5a_fe00;
+/// The low byte of a header is a recycled size's index, or this plus the base-2 logarithm of the
+/// distance back to the start of the allocation.
+const UNRECYCLED: usize = 0x80;
+
+#[repr(C)]
+struct Header {
+    /// While the memory is on a free list, the next one's address.
+    origin: usize,
+    count: Count,
+}
+
+#[inline(always)]
+fn header(memory: NonNull<c_void>) -> *mut Header {
+    memory.as_ptr().cast::<Header>().wrapping_sub(1)
+}
+
+/// # Safety
+/// `memory` came from this module and outlives the result.
+#[inline(always)]
+pub unsafe fn count(memory: NonNull<c_void>) -> &'static Count {
+    // SAFETY: the caller's promise.
+    unsafe { &(*header(memory)).count }
+}
+
+/// Uninitialised memory with one owner. `size` is not zero.
+#[inline(always)]
+pub fn allocate(size: usize) -> Option<NonNull<c_void>> {
+    let index = size.wrapping_sub(1) / ALIGNMENT;
+    let thread = thread::current();
+    let Some(memory) = thread.recycled.get(index).and_then(|first| NonNull::new(first.get())) else {
+        return allocate_aligned(size, ALIGNMENT);
+    };
+    // SAFETY: memory on a free list has its header, and is this thread's alone.
+    let old = unsafe { header(memory).replace(Header { origin: SIGNATURE | index, count: Count::new() }) };
+    thread.recycled[index].set(ptr::with_exposed_provenance_mut(old.origin));
+    thread.recycling_room[index].update(|room| room + 1);
+    Some(memory)
+}
+
+/// Like [`allocate`], for any power-of-two alignment from [`ALIGNMENT`] up.
+#[inline(never)]
+pub fn allocate_aligned(size: usize, alignment: usize) -> Option<NonNull<c_void>> {
+    let is_recycled = alignment == ALIGNMENT && size <= LARGEST_RECYCLED && !checkers::watch_the_heap();
+    let (size, kind) = match is_recycled {
+        true => (size.next_multiple_of(ALIGNMENT), (size - 1) / ALIGNMENT),
+        false => (size, UNRECYCLED + alignment.ilog2() as usize),
+    };
+    let total = size.checked_add(alignment)?;
+    // SAFETY: the header fits in the `alignment` bytes before the memory.
+    unsafe {
+        let start = if alignment == ALIGNMENT { libc::malloc(total) } else { libc::memalign(alignment, total) };
+        let memory = NonNull::new(start)?.byte_add(alignment);
+        header(memory).write(Header { origin: SIGNATURE | kind, count: Count::new() });
+        Some(memory)
+    }
+}
+
+/// Zeroes `size` bytes of memory from [`allocate`], and perhaps the padding after them.
+///
+/// # Safety
+/// The memory was allocated with this size.
+#[inline(always)]
+pub unsafe fn clear(memory: NonNull<c_void>, size: usize) {
+    let bytes = memory.cast::<u8>();
+    // SAFETY: every store is within `size` bytes. Two stores that may overlap beat a call.
+    unsafe {
+        match size {
+            16..=32 => [0, size - 16].into_iter().for_each(|start| bytes.add(start).write_bytes(0, 16)),
+            33..=64 => [0, size - 32].into_iter().for_each(|start| bytes.add(start).write_bytes(0, 32)),
+            _ => bytes.write_bytes(0, size),
+        }
+    }
+}
+
+/// Whether `memory` came from this module and has not been freed.
+///
+/// # Safety
+/// `memory` came from this module or from `malloc`, which keeps its own words before it.
+#[inline(always)]
+pub unsafe fn owns(memory: NonNull<c_void>) -> bool {
+    // SAFETY: the caller's promise.
+    unsafe { (*header(memory)).origin & !0xff == SIGNATURE }
+}
+
+fn distance_to_start(kind: usize) -> usize {
+    kind.checked_sub(UNRECYCLED).map_or(ALIGNMENT, |logarithm| 1 << logarithm)
+}
+
+/// How many bytes can be read at `memory`, if it came from this module.
+///
+/// # Safety
+/// The two words before `memory` can be read.
+pub unsafe fn usable_size(memory: NonNull<c_void>) -> Option<usize> {
+    // SAFETY: the caller's promise, and the header says where the allocation starts.
+    unsafe {
+        let distance = owns(memory).then(|| distance_to_start((*header(memory)).origin & 0xff))?;
+        Some(libc::malloc_usable_size(memory.byte_sub(distance).as_ptr()) - distance)
+    }
+}
+
+/// # Safety
+/// `memory` came from this module, and nothing uses it any more.
+#[inline(always)]
+pub unsafe fn free(memory: NonNull<c_void>) {
+    let thread = thread::current();
+    // SAFETY: the caller's promise.
+    let origin = unsafe { &mut (*header(memory)).origin };
+    let kind = *origin & 0xff;
+    match thread.recycling_room.get(kind) {
+        Some(room) if room.get() != 0 => {
+            room.set(room.get() - 1);
+            *origin = thread.recycled[kind].replace(memory.as_ptr()).expose_provenance();
+        }
+        // SAFETY: the caller's promise.
+        _ => unsafe { give_back(memory, kind) },
+    }
+}
+
+#[inline(never)]
+unsafe fn give_back(memory: NonNull<c_void>, kind: usize) {
+    let distance = distance_to_start(kind);
+    // SAFETY: that is where the allocation starts. The write is volatile so that it is kept.
+    unsafe {
+        (&raw mut (*header(memory)).origin).write_volatile(0);
+        libc::free(memory.byte_sub(distance).as_ptr());
+    }
+    if kind < UNRECYCLED && thread::current().stage.get() == Stage::Fresh {
+        thread_exit::arm();
+    }
+}
+
+pub(super) fn start_recycling() {
+    for (index, room) in thread::current().recycling_room.iter().enumerate() {
+        room.set((RECYCLED_BYTES / ((index + 2) * ALIGNMENT)).min(u8::MAX.into()) as u8);
+    }
+}
+
+pub(super) fn stop_recycling() {
+    let thread = thread::current();
+    for (index, (first, room)) in thread.recycled.iter().zip(&thread.recycling_room).enumerate() {
+        room.set(0);
+        while let Some(memory) = NonNull::new(first.get()) {
+            // SAFETY: memory on a free list has its header, and is this thread's alone.
+            unsafe {
+                first.set(ptr::with_exposed_provenance_mut((*header(memory)).origin));
+                give_back(memory, index);
+            }
+        }
+    }
+}

@@ -1,0 +1,301 @@
+//! Autorelease pools: one stack of objects for each thread, of which a pool is just a height.
+//!
+//! So a token stays good after it is popped, which Foundation's `-emptyPool` relies on. Where a
+//! Foundation keeps pools of its own, these functions use those.
+
+use super::ownership::{ready_class, takes_message};
+use super::{release, retain, thread_exit};
+use crate::dispatch::{send, send_with};
+use crate::model::{ClassRef, Flags, Id, Object, known, pool_owner};
+use crate::sys::thread::{self, PoolState, Stage};
+use crate::sys::{fatal, warning};
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+
+const FIRST_CAPACITY: usize = 256;
+/// A stack larger than this gives memory back as it empties.
+const KEPT_CAPACITY: usize = 16 * 1024;
+
+// A token is the signature, the thread's number, the stack's height, and whether it is outermost.
+// No address looks like one.
+const SIGNATURE: usize = 0xa5 << 56;
+const SIGNATURE_MASK: usize = 0xff << 56;
+const THREAD_SHIFT: u32 = 40;
+const HEIGHT_MASK: usize = (1 << THREAD_SHIFT) - 1;
+const OUTERMOST: usize = 1;
+
+/// How far past the call that returned an object the caller may claim it. The usual distance is 8
+/// bytes; unoptimised code spills the result first.
+const CLAIM_DISTANCE: usize = 64;
+
+#[derive(Clone, Copy)]
+struct Stack(&'static PoolState);
+
+impl Stack {
+    #[inline(always)]
+    fn current() -> Self {
+        Self(&thread::current().pool)
+    }
+
+    /// Must not be held while anything is pushed.
+    #[inline(always)]
+    fn objects(self) -> &'static [Object] {
+        match self.0.len.get() {
+            0 => &[],
+            // SAFETY: the first `len` entries have been written.
+            len => unsafe { std::slice::from_raw_parts(self.0.objects.get().cast(), len) },
+        }
+    }
+
+    /// Fails if the stack is full or no pool is open.
+    #[inline(always)]
+    fn try_push(self, object: Object) -> bool {
+        self.push_below(self.0.limit.get(), object)
+    }
+
+    #[inline(always)]
+    fn push_below(self, limit: usize, object: Object) -> bool {
+        let len = self.0.len.get();
+        if len < limit {
+            // SAFETY: no limit exceeds the capacity.
+            unsafe { self.0.objects.get().cast::<Object>().add(len).write(object) };
+            self.0.len.set(len + 1);
+        }
+        len < limit
+    }
+
+    fn push(self, object: Object) {
+        while !self.push_below(self.0.capacity.get(), object) {
+            if self.0.capacity.get() == 0 {
+                thread_exit::arm();
+            }
+            self.resize(FIRST_CAPACITY.max(self.0.capacity.get() * 2));
+        }
+    }
+
+    fn resize(self, capacity: usize) {
+        // SAFETY: the pointer is null or from `realloc`, and the new size holds every entry.
+        let objects = unsafe { libc::realloc(self.0.objects.get(), capacity * size_of::<Object>()) };
+        if objects.is_null() && capacity != 0 {
+            fatal!("out of memory for an autorelease pool of {capacity} objects");
+        }
+        self.0.objects.set(objects);
+        self.0.capacity.set(capacity);
+        self.set_open(self.0.is_open.get());
+    }
+
+    #[inline(always)]
+    fn set_open(self, is_open: bool) {
+        self.0.is_open.set(is_open);
+        self.0.limit.set(if is_open { self.0.capacity.get() } else { 0 });
+    }
+
+    /// A `-dealloc` may push more, or pop pools of its own.
+    #[inline(always)]
+    fn drain_to(self, height: usize) {
+        while self.0.len.get() > height {
+            let top = self.objects().last().copied();
+            self.0.len.update(|len| len - 1);
+            release(top);
+        }
+        self.0.returned_to.set(0);
+    }
+
+    /// `kept` is an object that was autoreleased with no pool.
+    fn warn_of_no_pool(self, kept: Object) {
+        let is_quiet = pool_owner::has_foundation() || thread::current().stage.get() == Stage::Exiting;
+        if !is_quiet && !self.0.has_warned.replace(true) {
+            warning!(
+                "the {} at {:p} was autoreleased with no pool in place, and is kept until the thread ends",
+                kept.class().visible(),
+                kept.as_ptr()
+            );
+        }
+    }
+
+    /// A result left with no pool is only a mistake once its caller has failed to claim it.
+    fn warn_of_unclaimed_result(self) {
+        if let Some(&unclaimed) = self.objects().last().filter(|_| !self.0.is_open.get()) {
+            self.warn_of_no_pool(unclaimed);
+        }
+    }
+}
+
+#[inline(always)]
+pub fn push() -> *mut c_void {
+    let stack = Stack::current();
+    if stack.0.token_tag.get() == 0 || pool_owner::delegate().is_some() {
+        return push_first();
+    }
+    open(stack)
+}
+
+#[inline(always)]
+fn open(stack: Stack) -> *mut c_void {
+    let token = stack.0.token_tag.get() | stack.0.len.get() << 1 | usize::from(!stack.0.is_open.get());
+    stack.set_open(true);
+    stack.0.returned_to.set(0);
+    ptr::without_provenance_mut(token)
+}
+
+#[inline(never)]
+fn push_first() -> *mut c_void {
+    static THREADS: AtomicU16 = AtomicU16::new(0);
+    let stack = Stack::current();
+    if let Some(class) = pool_owner::delegate() {
+        stack.set_open(false);
+        // SAFETY: `+new` takes no arguments and returns an object.
+        return unsafe { send(class.as_object(), known::NEW) };
+    }
+    stack.0.token_tag.set(SIGNATURE | usize::from(THREADS.fetch_add(1, Relaxed)) << THREAD_SHIFT);
+    open(stack)
+}
+
+/// Runs user code.
+///
+/// # Safety
+/// With a Foundation that keeps its own pools, `token` came from [`push`].
+#[inline(always)]
+pub unsafe fn pop(token: *mut c_void) {
+    let stack = Stack::current();
+    let height = (token.addr() & HEIGHT_MASK) >> 1;
+    if token.addr() & !HEIGHT_MASK != stack.0.token_tag.get() | SIGNATURE || height > stack.0.len.get() {
+        // SAFETY: the caller's promise.
+        return unsafe { pop_unusual(token) };
+    }
+    stack.drain_to(height);
+    if token.addr() & OUTERMOST != 0 {
+        stack.set_open(false);
+    }
+    if stack.0.capacity.get() > KEPT_CAPACITY.max(height * 4) {
+        stack.resize(KEPT_CAPACITY.max(height * 2));
+    }
+}
+
+#[cold]
+unsafe fn pop_unusual(token: *mut c_void) {
+    let stack = Stack::current();
+    if token.addr() & SIGNATURE_MASK == SIGNATURE {
+        if token.addr() & !HEIGHT_MASK != stack.0.token_tag.get() {
+            warning!("the autorelease pool token {token:p} belongs to another thread, so nothing is released");
+        } else if !pool_owner::has_foundation() && thread::current().stage.get() != Stage::Exiting {
+            // Foundation does this with pools that an exception abandoned.
+            warning!("the autorelease pool token {token:p} is stale: a pool outside it has been popped");
+        }
+    // SAFETY: the caller's promise.
+    } else if let Some(pool) = unsafe { Object::from_ptr(token) } {
+        if pool_owner::delegate().is_none() {
+            fatal!("{token:p} is not an autorelease pool token: it did not come from objc_autoreleasePoolPush");
+        }
+        // SAFETY: `-release` takes no arguments.
+        unsafe { send::<()>(pool, known::RELEASE) };
+    } else {
+        // Null is what libobjc2 gives for a thread's first pool.
+        stack.drain_to(0);
+    }
+}
+
+/// Runs user code.
+#[inline(always)]
+pub fn autorelease(object: Id) -> Id {
+    let Some(target) = object.filter(|object| !object.is_tagged()) else { return object };
+    let stack = Stack::current();
+    stack.0.returned_to.set(0);
+    if target.quick_flags().any(Flags::FAST_AUTORELEASE) && stack.try_push(target) {
+        object
+    } else {
+        autorelease_slowly(target)
+    }
+}
+
+#[inline(never)]
+fn autorelease_slowly(object: Object) -> Id {
+    let class = ready_class(object);
+    let running_override = &thread::current().autoreleasing;
+    let is_from_override = running_override.replace(0) == object.address();
+    if class.is(Flags::CUSTOM_AUTORELEASE) && !is_from_override && !class.is(Flags::IMMORTAL) {
+        let _scope = thread::replace_for_scope(running_override, object.address());
+        // SAFETY: `-autorelease` takes no arguments and returns an object.
+        return unsafe { send(object, known::AUTORELEASE) };
+    }
+    if add(object, class) && !Stack::current().0.is_open.get() {
+        Stack::current().warn_of_no_pool(object);
+    }
+    Some(object)
+}
+
+/// Returns true if the object went on this runtime's stack.
+fn add(object: Object, class: ClassRef) -> bool {
+    if !takes_message(class, known::RELEASE) || class.is(Flags::STACK_BLOCK) {
+        return false;
+    }
+    match pool_owner::delegate() {
+        // SAFETY: `+addObject:` takes an object.
+        Some(pools) => unsafe { send_with::<Object, ()>(pools.as_object(), known::ADD_OBJECT, object) },
+        None => Stack::current().push(object),
+    }
+    pool_owner::delegate().is_none()
+}
+
+/// Autoreleases a function's result, in a way that its caller can undo with [`claim_result`].
+#[inline(always)]
+pub fn autorelease_result(object: Id, returns_to: usize) -> Id {
+    let Some(target) = object.filter(|object| !object.is_tagged()) else { return object };
+    let stack = Stack::current();
+    if !(target.quick_flags().any(Flags::FAST_AUTORELEASE) && stack.try_push(target)) {
+        return autorelease_result_slowly(target, returns_to);
+    }
+    stack.0.returned_to.set(returns_to);
+    object
+}
+
+#[inline(never)]
+fn autorelease_result_slowly(object: Object, returns_to: usize) -> Id {
+    let stack = Stack::current();
+    stack.warn_of_unclaimed_result();
+    if add(object, ready_class(object)) {
+        stack.0.returned_to.set(returns_to);
+    }
+    Some(object)
+}
+
+/// Takes `object` back from the pool, if the call just before `claimed_at` returned it. A caller
+/// that does not claim its result, or claims it later, relies on the pool to keep it.
+#[inline(always)]
+fn take_back(object: Id, claimed_at: usize) -> bool {
+    let stack = Stack::current();
+    let distance = claimed_at.wrapping_sub(stack.0.returned_to.replace(0));
+    let is_handed_over = distance <= CLAIM_DISTANCE && object.is_some() && stack.objects().last().copied() == object;
+    if is_handed_over {
+        stack.0.len.update(|len| len - 1);
+    }
+    is_handed_over
+}
+
+/// Becomes an owner of a function's result.
+#[inline(always)]
+pub fn claim_result(object: Id, claimed_at: usize) -> Id {
+    if take_back(object, claimed_at) { object } else { retain(object) }
+}
+
+/// Gives up a function's result at once, if that can be done.
+pub fn discard_result(object: Id, claimed_at: usize) -> Id {
+    if take_back(object, claimed_at) {
+        release(object);
+    }
+    object
+}
+
+/// How many of this thread's pending releases are for an object that `matches`.
+pub fn pending(matches: impl Fn(Object) -> bool) -> usize {
+    Stack::current().objects().iter().filter(|&&object| matches(object)).count()
+}
+
+pub(super) fn drain_at_exit() {
+    let stack = Stack::current();
+    stack.drain_to(0);
+    if stack.0.capacity.get() != 0 {
+        stack.resize(0);
+    }
+}

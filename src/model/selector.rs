@@ -1,0 +1,368 @@
+//! Selectors: one record for each name, and the types that the name has been seen with.
+//!
+//! A `SEL` points to two words: its name's key, and its types or null. Compilers emit one for each
+//! use in an image, with the name's text in the first word; registering replaces that. The key is
+//! the address of the name's own record, which is also its canonical, untyped selector.
+
+use super::shared_table::{Entry, SharedTable, hash_name};
+use super::{encoding, known};
+use crate::sys::Text;
+use crate::sys::lock::{Mutex, MutexGuard, Rank};
+use std::ffi::CStr;
+use std::mem::MaybeUninit;
+use std::ops::Range;
+use std::ptr::{self, NonNull, null_mut};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicPtr, AtomicU32};
+use std::{fmt, iter};
+
+#[repr(C)]
+pub struct RawSelector {
+    key: AtomicPtr<Name>,
+    types: Option<Text<'static>>,
+}
+
+/// Aligned so that the low bits of a key are free for the caches' marks.
+#[repr(C, align(16))]
+pub struct Name {
+    selector: RawSelector,
+    text: Text<'static>,
+    len: u32,
+    hash: AtomicU32,
+    /// Most names are only ever seen with one signature, which then needs no record.
+    first_types: AtomicPtr<std::ffi::c_char>,
+    variants: AtomicPtr<Variant>,
+}
+
+#[repr(C)]
+struct Variant {
+    selector: RawSelector,
+    next: Option<&'static Variant>,
+}
+
+impl Name {
+    pub(super) const fn new(own_address: *const Name, text: Text<'static>, len: usize) -> Self {
+        Self {
+            selector: RawSelector { key: AtomicPtr::new(own_address.cast_mut()), types: None },
+            text,
+            len: len as u32,
+            hash: AtomicU32::new(0),
+            first_types: AtomicPtr::new(null_mut()),
+            variants: AtomicPtr::new(null_mut()),
+        }
+    }
+
+    pub(super) const fn selector(&'static self) -> Sel {
+        Sel(NonNull::from_ref(self).cast())
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> &'static [u8] {
+        // SAFETY: `len` is the length of `text`.
+        unsafe { std::slice::from_raw_parts(self.text.as_ptr().cast(), self.len as usize) }
+    }
+
+    fn first_types(&self) -> Option<Text<'static>> {
+        // SAFETY: only `note_types` stores here, and it stores a lasting string.
+        // ORDERING: Acquire pairs with that store.
+        unsafe { Text::from_ptr(self.first_types.load(Acquire)) }
+    }
+
+    fn variants(&self) -> impl Iterator<Item = Sel> + use<> {
+        // SAFETY: variants are never freed. ORDERING: Acquire pairs with `add_variant`.
+        let first = unsafe { self.variants.load(Acquire).as_ref() };
+        iter::successors(first, |variant| variant.next).map(|variant| Sel(NonNull::from(variant).cast()))
+    }
+
+    fn all_types(&self) -> impl Iterator<Item = Text<'static>> + use<> {
+        self.first_types().into_iter().chain(self.variants().filter_map(Sel::types))
+    }
+}
+
+impl Entry for Name {
+    fn hash(&self) -> u32 {
+        self.hash.load(Relaxed)
+    }
+}
+
+/// A registered selector. Two are equal if their names are.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Sel(NonNull<RawSelector>);
+
+// SAFETY: a selector never changes once registered, and is never freed.
+unsafe impl Send for Sel {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Sel {}
+
+impl Sel {
+    /// The canonical selector for `name`, which is copied if new.
+    #[inline]
+    pub fn register(name: &CStr) -> Self {
+        let name = name.to_bytes();
+        let hash = hash_name(name);
+        find(name, hash).unwrap_or_else(|| register_copy(name, hash)).selector()
+    }
+
+    /// Like [`Self::register`], but makes nothing.
+    pub fn find(name: &CStr) -> Option<Self> {
+        let name = name.to_bytes();
+        find(name, hash_name(name)).map(Name::selector)
+    }
+
+    #[inline(always)]
+    fn raw(self) -> &'static RawSelector {
+        // SAFETY: selectors are never freed.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[inline(always)]
+    pub fn address(self) -> usize {
+        self.0.addr().get()
+    }
+
+    #[inline(always)]
+    pub fn key(self) -> usize {
+        // ORDERING: written while its image loads, before any of that image's code runs.
+        self.raw().key.load(Relaxed).addr()
+    }
+
+    #[inline(always)]
+    fn record(self) -> &'static Name {
+        // SAFETY: a registered selector's first word points to its name's record.
+        unsafe { &*self.raw().key.load(Relaxed) }
+    }
+
+    /// # Safety
+    /// `key` came from [`Self::key`].
+    pub unsafe fn from_key(key: usize) -> Self {
+        // SAFETY: a key is the address of a record, which begins with a selector.
+        Self(unsafe { NonNull::new_unchecked(ptr::with_exposed_provenance_mut(key)) })
+    }
+
+    #[inline(always)]
+    pub fn canonical(self) -> Self {
+        self.record().selector()
+    }
+
+    pub fn name(self) -> Text<'static> {
+        self.record().text
+    }
+
+    #[inline]
+    pub fn types(self) -> Option<Text<'static>> {
+        self.raw().types
+    }
+
+    /// Every spelling of types that the name has been seen with.
+    pub fn known_types(self) -> impl Iterator<Item = Text<'static>> {
+        self.record().all_types()
+    }
+
+    /// Each signature that the name has been seen with, leaving out mere respellings.
+    pub fn signatures(self) -> Vec<Text<'static>> {
+        let mut distinct: Vec<Text<'static>> = Vec::new();
+        for types in self.known_types() {
+            if !distinct.iter().any(|&seen| seen == types || encoding::same_signature(seen.bytes(), types.bytes())) {
+                distinct.push(types);
+            }
+        }
+        distinct
+    }
+
+    /// The selector of this name with exactly these types, which are copied if new.
+    pub fn with_types(self, types: Text<'_>) -> Self {
+        let name = self.record();
+        let find = || name.variants().find(|variant| variant.types().is_some_and(|own| own == types));
+        find().unwrap_or_else(|| {
+            let lasting = self.lasting_types(types);
+            let mut selectors = Selectors::lock();
+            find().unwrap_or_else(|| selectors.add_variant(name, lasting))
+        })
+    }
+
+    /// Records that the name is used with `types`, and returns a copy that is never freed.
+    pub fn lasting_types(self, types: Text<'_>) -> Text<'static> {
+        self.known_types().find(|&known| known == types).unwrap_or_else(|| {
+            let mut selectors = Selectors::lock();
+            let copy = selectors.0.copy_text(types.bytes());
+            selectors.note_types(self, copy);
+            copy
+        })
+    }
+
+    /// Whether `address`, which is not read, is that of a selector of the runtime's own making.
+    pub fn is_own(address: usize) -> bool {
+        Selectors::lock().owns(address)
+    }
+}
+
+impl PartialEq for Sel {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl fmt::Display for Sel {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name().fmt(formatter)
+    }
+}
+
+/// Written under [`ARENA`]'s lock.
+static NAMES: SharedTable<Name> = SharedTable::new();
+
+#[inline(always)]
+fn find(name: &[u8], hash: u32) -> Option<&'static Name> {
+    NAMES.find(hash, |known| known.hash() == hash && known.bytes() == name)
+}
+
+#[cold]
+fn register_copy(name: &[u8], hash: u32) -> &'static Name {
+    let mut selectors = Selectors::lock();
+    find(name, hash).unwrap_or_else(|| {
+        let copy = selectors.0.copy_text(name);
+        selectors.add_name(copy, name.len(), hash)
+    })
+}
+
+pub static ARENA: Mutex<Arena> = Mutex::new(Rank::Leaf, Arena { chunks: Vec::new(), records: &mut [], text: &mut [] });
+
+/// Memory for names, which is never freed.
+pub struct Arena {
+    /// Where records are, to tell a key from the text that an unregistered selector holds.
+    chunks: Vec<Range<usize>>,
+    records: &'static mut [MaybeUninit<u128>],
+    text: &'static mut [MaybeUninit<u8>],
+}
+
+impl Arena {
+    /// Places a record after `gap` unused units of 16 bytes.
+    fn place<T>(&mut self, gap: usize, make: impl FnOnce(*const T) -> T) -> &'static T {
+        let units = gap + size_of::<T>().div_ceil(size_of::<u128>());
+        if self.records.len() < units {
+            self.records = Box::leak(Box::new_uninit_slice(4096 << self.chunks.len().min(10)));
+            let span = self.records.as_ptr_range();
+            self.chunks.push(span.start.addr()..span.end.addr());
+        }
+        let record = self.records.split_off_mut(..units).expect("room was made")[gap..].as_mut_ptr().cast::<T>();
+        // SAFETY: these units are ours alone, hold a `T`, are 16-aligned and are never freed.
+        unsafe {
+            record.write(make(record));
+            &*record
+        }
+    }
+
+    fn copy_text(&mut self, bytes: &[u8]) -> Text<'static> {
+        if self.text.len() <= bytes.len() {
+            self.text = Box::leak(Box::new_uninit_slice(bytes.len() + 16 * 1024));
+        }
+        let copy = self.text.split_off_mut(..=bytes.len()).expect("room was made");
+        copy[..bytes.len()].write_copy_of_slice(bytes);
+        copy[bytes.len()].write(0);
+        // SAFETY: just filled and terminated, and never freed.
+        unsafe { Text::from_ptr(copy.as_ptr().cast()) }.expect("a slice is not null")
+    }
+}
+
+/// The selector table's lock, which a loader holds for a whole image.
+pub struct Selectors(MutexGuard<'static, Arena>);
+
+impl Selectors {
+    pub fn lock() -> Self {
+        let selectors = Self(ARENA.lock());
+        if NAMES.is_empty() {
+            for name in &known::NAMES {
+                name.hash.store(hash_name(name.bytes()), Relaxed);
+                NAMES.insert(name);
+            }
+        }
+        selectors
+    }
+
+    pub fn expect(&mut self, more: usize) {
+        NAMES.expect(more);
+    }
+
+    fn owns(&self, address: usize) -> bool {
+        known::index_of(address).is_some() || self.0.chunks.iter().rev().any(|chunk| chunk.contains(&address))
+    }
+
+    fn add_name(&mut self, text: Text<'static>, len: usize, hash: u32) -> &'static Name {
+        // A key's low bits pick its cache bucket. Records are three units long, so neighbours
+        // never collide, and the odd gap keeps names that are a round number apart from doing so.
+        let gap = usize::from(hash >> 29 == 0);
+        let name = self.0.place(gap, |address| Name::new(address, text, len));
+        name.hash.store(hash, Relaxed);
+        NAMES.insert(name);
+        name
+    }
+
+    fn add_variant(&mut self, name: &'static Name, types: Text<'static>) -> Sel {
+        let selector = RawSelector { key: AtomicPtr::new(ptr::from_ref(name).cast_mut()), types: Some(types) };
+        // SAFETY: variants are never freed.
+        let next = unsafe { name.variants.load(Relaxed).as_ref() };
+        let variant = self.0.place(0, |_| Variant { selector, next });
+        // ORDERING: Release pairs with the Acquire in `Name::variants`.
+        name.variants.store(ptr::from_ref(variant).cast_mut(), Release);
+        Sel(NonNull::from(variant).cast())
+    }
+
+    /// The canonical selector for a name in an image.
+    pub fn intern(&mut self, text: Text<'static>) -> Sel {
+        let bytes = text.bytes();
+        let hash = hash_name(bytes);
+        find(bytes, hash).unwrap_or_else(|| self.add_name(text, bytes.len(), hash)).selector()
+    }
+
+    pub fn note_types(&mut self, selector: Sel, types: Text<'static>) {
+        let name = selector.record();
+        if name.first_types().is_none() {
+            // ORDERING: Release pairs with the Acquire in `Name::first_types`.
+            name.first_types.store(types.as_ptr().cast_mut(), Release);
+        } else if !name.all_types().any(|known| known == types) {
+            self.add_variant(name, types);
+        }
+    }
+
+    /// Registers a selector that a compiler emitted. Does nothing to one already registered, and
+    /// gives nothing for a placeholder.
+    pub fn adopt(&mut self, raw: &'static RawSelector) -> Option<Sel> {
+        let selector = Sel(NonNull::from(raw));
+        let word = raw.key.load(Relaxed);
+        if !self.owns(word.addr()) {
+            // SAFETY: until it is registered, a selector's first word is its name or null.
+            let canonical = self.intern(unsafe { Text::from_ptr(word.cast()) }?);
+            raw.key.store(canonical.0.as_ptr().cast(), Relaxed);
+            if let Some(types) = raw.types {
+                self.note_types(canonical, types);
+            }
+        }
+        Some(selector)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_has_one_canonical_selector() {
+        let first = Sel::register(c"canonical:");
+        let typed = first.with_types(Text::new(c"v24@0:8i16"));
+        assert_eq!(Sel::register(c"canonical:").address(), first.address());
+        assert_eq!(typed.canonical().address(), first.address());
+        assert_eq!(first.with_types(Text::new(c"v24@0:8i16")).address(), typed.address());
+        assert_eq!(Sel::register(c"retain").address(), known::RETAIN.address());
+    }
+
+    #[test]
+    fn respelled_signatures_count_once() {
+        let selector = Sel::register(c"respelled:");
+        for types in [c"v24@0:8i16", c"v@:i", c"v24@0:8d16"] {
+            selector.with_types(Text::new(types));
+        }
+        assert_eq!(selector.signatures().len(), 2);
+    }
+}

@@ -1,0 +1,57 @@
+//! Sets the runtime up as its library loads, and keeps it usable across `fork`.
+
+use crate::blocks::trampoline::TRAMPOLINES;
+use crate::dispatch::{cpu, initialize};
+use crate::edit::builtin;
+use crate::memory::{accessor::PROPERTY_LOCKS, association::ASSOCIATIONS, monitor::MONITORS, weak::REFERENCES};
+use crate::model::runtime::RUNTIME_LOCK;
+use crate::model::{Runtime, selector::ARENA};
+use crate::sys::fork::AllLocks;
+use crate::sys::{checkers, image::PINNED, report};
+use std::sync::Once;
+
+/// Programs may use priorities from 101, so this also comes first in a static link.
+#[used]
+#[cfg(not(test))]
+#[unsafe(link_section = ".init_array.00100")]
+static CONSTRUCTOR: extern "C" fn() = start;
+
+/// The loader's entry points call this too: a preloaded library starts after those that it serves.
+pub extern "C" fn start() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        if !cfg!(test) {
+            report::abort_on_panic();
+        }
+        checkers::detect();
+        cpu::start();
+        builtin::install(&mut Runtime::lock());
+        // SAFETY: the library is never unloaded, so the handlers stay callable.
+        unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork), Some(after_fork_in_child)) };
+    });
+}
+
+static ALL_LOCKS: AllLocks = AllLocks::new(&[
+    &MONITORS,
+    &PROPERTY_LOCKS,
+    &ASSOCIATIONS,
+    &REFERENCES,
+    &RUNTIME_LOCK,
+    &ARENA,
+    &PINNED,
+    &TRAMPOLINES,
+]);
+
+extern "C" fn before_fork() {
+    ALL_LOCKS.acquire();
+}
+
+extern "C" fn after_fork() {
+    // SAFETY: `fork` called `before_fork` on this thread.
+    unsafe { ALL_LOCKS.release() };
+}
+
+extern "C" fn after_fork_in_child() {
+    after_fork();
+    initialize::forget_other_threads();
+}

@@ -1,0 +1,111 @@
+//! A map from addresses that allocates nothing while it holds one entry.
+
+use super::{Map, new_map};
+
+/// Below this capacity a table that empties is kept, so that it is not made again and again.
+const KEPT_CAPACITY: usize = 28;
+
+pub struct AddressMap<V> {
+    first: Option<(usize, V)>,
+    rest: Option<Box<Map<usize, V>>>,
+}
+
+impl<V> Default for AddressMap<V> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<V> AddressMap<V> {
+    pub const fn new() -> Self {
+        Self { first: None, rest: None }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.first.is_none() && self.rest.as_ref().is_none_or(|rest| rest.is_empty())
+    }
+
+    #[inline]
+    pub fn get(&mut self, address: usize) -> Option<&mut V> {
+        match &mut self.first {
+            Some((key, value)) if *key == address => Some(value),
+            _ => self.rest.as_mut()?.get_mut(&address),
+        }
+    }
+
+    #[inline]
+    pub fn get_or_insert_with(&mut self, address: usize, make: impl FnOnce() -> V) -> &mut V {
+        let belongs_first = match &self.first {
+            Some((key, _)) => *key == address,
+            None => self.rest.as_ref().is_none_or(|rest| !rest.contains_key(&address)),
+        };
+        if belongs_first {
+            return &mut self.first.get_or_insert_with(|| (address, make())).1;
+        }
+        Self::entry_in_rest(&mut self.rest, address, make)
+    }
+
+    #[inline(never)]
+    fn entry_in_rest(rest: &mut Option<Box<Map<usize, V>>>, address: usize, make: impl FnOnce() -> V) -> &mut V {
+        rest.get_or_insert_with(|| Box::new(new_map())).entry(address).or_insert_with(make)
+    }
+
+    #[inline]
+    pub fn remove(&mut self, address: usize) -> Option<V> {
+        match self.first.take_if(|(key, _)| *key == address) {
+            Some((_, value)) => Some(value),
+            None => Self::remove_from_rest(self.rest.as_mut()?, address),
+        }
+    }
+
+    #[inline(never)]
+    fn remove_from_rest(rest: &mut Map<usize, V>, address: usize) -> Option<V> {
+        let value = rest.remove(&address);
+        if rest.capacity() > KEPT_CAPACITY.max(rest.len() * 8) {
+            rest.shrink_to(rest.len() * 2);
+        }
+        value
+    }
+
+    #[cfg(test)]
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &V)> {
+        let first = self.first.iter().map(|(key, value)| (*key, value));
+        first.chain(self.rest.iter().flat_map(|rest| rest.iter().map(|(key, value)| (*key, value))))
+    }
+
+    /// Hands over every entry.
+    #[inline]
+    pub fn consume(self, mut take: impl FnMut(usize, V)) {
+        if let Some((key, value)) = self.first {
+            take(key, value);
+        }
+        if let Some(rest) = self.rest {
+            rest.into_iter().for_each(|(key, value)| take(key, value));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use std::collections::BTreeMap;
+
+    proptest! {
+        #[test]
+        fn agrees_with_a_plain_map(steps in prop::collection::vec((any::<bool>(), 0..6_usize), 0..60)) {
+            let (mut map, mut model) = (AddressMap::new(), BTreeMap::new());
+            for (step, (inserts, key)) in steps.into_iter().enumerate() {
+                if inserts {
+                    assert_eq!(map.get_or_insert_with(key, || step), model.entry(key).or_insert(step));
+                } else {
+                    assert_eq!(map.remove(key), model.remove(&key));
+                }
+                assert_eq!(map.get(key), model.get_mut(&key));
+                assert_eq!(map.is_empty(), model.is_empty());
+                assert_eq!(map.iter().map(|(key, value)| (key, *value)).collect::<BTreeMap<_, _>>(), model);
+            }
+        }
+    }
+}

@@ -1,0 +1,296 @@
+//! The runtime's one kind of lock, and the order in which its locks nest.
+//!
+//! Taking a free lock is one atomic instruction and releasing it is a plain store. The price is
+//! that a release can miss a thread that is just going to sleep, so every sleep has a time limit.
+
+use super::{fatal, thread};
+use std::cell::{Cell, UnsafeCell};
+use std::ops::{Deref, DerefMut};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicU32, AtomicUsize};
+use std::time::Duration;
+
+/// Lock order, outermost first. Debug builds check it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// Stripes for properties, associations, weak references and monitors. They are re-entrant
+    /// and nest among themselves, because a custom `-retain` or a C++ copy runs under them.
+    SideTable,
+    /// Classes, protocols, caches, slots and `+initialize` bookkeeping.
+    Runtime,
+    /// Selectors, images and block trampolines. Nothing nests inside these.
+    Leaf,
+}
+
+const SPINS: u32 = 100;
+const SHORTEST_SLEEP: Duration = Duration::from_millis(1);
+const LONGEST_SLEEP: Duration = Duration::from_millis(500);
+
+/// A re-entrant lock with no data. All zeroes is unlocked.
+pub struct RawLock {
+    owner: AtomicUsize,
+    /// 1 if a thread may be asleep.
+    has_sleepers: AtomicU32,
+    /// Acquisitions beyond the first.
+    reentries: Cell<u32>,
+}
+
+// SAFETY: only the owner touches `reentries`.
+unsafe impl Sync for RawLock {}
+
+impl RawLock {
+    pub const fn new() -> Self {
+        Self { owner: AtomicUsize::new(0), has_sleepers: AtomicU32::new(0), reentries: Cell::new(0) }
+    }
+
+    #[inline(always)]
+    pub fn is_mine(&self) -> bool {
+        // ORDERING: only this thread stores its own id.
+        self.owner.load(Relaxed) == thread::id()
+    }
+
+    /// Takes the lock only if no thread, not even this one, has it.
+    #[inline(always)]
+    pub fn acquire_if_free(&self) -> bool {
+        if thread::is_alone() {
+            let is_free = self.owner.load(Acquire) == 0;
+            if is_free {
+                self.owner.store(thread::id(), Relaxed);
+            }
+            return is_free;
+        }
+        // ORDERING: Acquire pairs with the store in `release`.
+        self.owner.compare_exchange(0, thread::id(), Acquire, Relaxed).is_ok()
+    }
+
+    #[inline(always)]
+    pub fn try_acquire(&self) -> bool {
+        self.acquire_if_free() || self.reenter()
+    }
+
+    #[inline(always)]
+    pub fn acquire(&self) {
+        if !self.acquire_if_free() {
+            self.acquire_within(Duration::MAX);
+        }
+    }
+
+    fn reenter(&self) -> bool {
+        let is_mine = self.is_mine();
+        if is_mine {
+            self.reentries.set(self.reentries.get() + 1);
+        }
+        is_mine
+    }
+
+    /// Gives up after sleeping for about `patience`.
+    #[cold]
+    #[inline(never)]
+    pub fn acquire_within(&self, mut patience: Duration) -> bool {
+        if self.reenter() {
+            return true;
+        }
+        for _ in 0..SPINS {
+            if self.owner.load(Relaxed) == 0 && self.acquire_if_free() {
+                return true;
+            }
+            std::hint::spin_loop();
+        }
+        let mut sleep = SHORTEST_SLEEP;
+        loop {
+            // ORDERING: SeqCst puts the flag before the attempt. `release` has no such fence and
+            // can miss a flag set this instant, so the sleep that follows setting it is short.
+            // The flag stays set on success: the waker cleared it, and others may still sleep.
+            if self.has_sleepers.swap(1, SeqCst) == 0 {
+                sleep = SHORTEST_SLEEP;
+            }
+            if self.acquire_if_free() {
+                return true;
+            }
+            let Some(left) = patience.checked_sub(sleep) else { return false };
+            patience = left;
+            futex_wait(&self.has_sleepers, 1, Some(sleep));
+            sleep = LONGEST_SLEEP.min(sleep * 4);
+        }
+    }
+
+    /// # Safety
+    /// This thread holds the lock.
+    #[inline(always)]
+    pub unsafe fn release(&self) {
+        let reentries = self.reentries.get();
+        if reentries != 0 {
+            return self.reentries.set(reentries - 1);
+        }
+        // ORDERING: Release pairs with the Acquire in `acquire_if_free`.
+        self.owner.store(0, Release);
+        std::sync::atomic::compiler_fence(SeqCst);
+        if self.has_sleepers.load(Relaxed) != 0 {
+            self.wake_one();
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wake_one(&self) {
+        self.has_sleepers.store(0, Relaxed);
+        futex_wake(&self.has_sleepers, 1);
+    }
+
+    #[inline(always)]
+    pub fn hold(&self, rank: Rank) -> Held<'_> {
+        let order = OrderCheck::enter(rank);
+        self.acquire();
+        Held { lock: self, _order: order }
+    }
+}
+
+/// Releases a [`RawLock`] when dropped, also on unwinding.
+pub struct Held<'a> {
+    lock: &'a RawLock,
+    _order: OrderCheck,
+}
+
+impl Drop for Held<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: `hold` acquired the lock, and `OrderCheck` keeps the guard on its thread.
+        unsafe { self.lock.release() };
+    }
+}
+
+struct OrderCheck {
+    #[cfg(debug_assertions)]
+    rank: Rank,
+    _not_send: std::marker::PhantomData<*const ()>,
+}
+
+#[cfg(debug_assertions)]
+thread_local!(static HELD: std::cell::RefCell<[u16; 3]> = const { std::cell::RefCell::new([0; 3]) });
+
+impl OrderCheck {
+    #[inline(always)]
+    fn enter(_rank: Rank) -> Self {
+        #[cfg(debug_assertions)]
+        HELD.with_borrow_mut(|held| {
+            let forbidden = _rank.max(Rank::Runtime) as usize;
+            assert!(held[forbidden..].iter().all(|&count| count == 0), "lock order: {_rank:?} taken too late");
+            held[_rank as usize] += 1;
+        });
+        Self {
+            #[cfg(debug_assertions)]
+            rank: _rank,
+            _not_send: std::marker::PhantomData,
+        }
+    }
+}
+
+#[cfg(debug_assertions)]
+impl Drop for OrderCheck {
+    fn drop(&mut self) {
+        HELD.with_borrow_mut(|held| held[self.rank as usize] -= 1);
+    }
+}
+
+/// Data behind a lock that is never re-entered: no user code runs under it.
+pub struct Mutex<T> {
+    raw: RawLock,
+    rank: Rank,
+    data: UnsafeCell<T>,
+}
+
+// SAFETY: `lock` lets one thread at a time reach the data.
+unsafe impl<T: Send> Sync for Mutex<T> {}
+
+impl<T> Mutex<T> {
+    pub const fn new(rank: Rank, data: T) -> Self {
+        Self { raw: RawLock::new(), rank, data: UnsafeCell::new(data) }
+    }
+
+    #[inline]
+    pub fn lock(&self) -> MutexGuard<'_, T> {
+        let held = self.raw.hold(self.rank);
+        if self.raw.reentries.get() != 0 {
+            fatal!("the runtime was called while this thread was inside it, perhaps from a signal handler");
+        }
+        MutexGuard { data: &self.data, _held: held }
+    }
+
+    pub const fn raw(&self) -> &RawLock {
+        &self.raw
+    }
+}
+
+pub struct MutexGuard<'a, T> {
+    data: &'a UnsafeCell<T>,
+    _held: Held<'a>,
+}
+
+impl<T> Deref for MutexGuard<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        // SAFETY: `Mutex::lock` makes one guard at a time.
+        unsafe { &*self.data.get() }
+    }
+}
+
+impl<T> DerefMut for MutexGuard<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: as in `deref`, and the guard is borrowed uniquely.
+        unsafe { &mut *self.data.get() }
+    }
+}
+
+/// Sleeps while `word` holds `expected`. May return early. Leaves `errno` alone, since a message
+/// send or a property access must not disturb it.
+pub fn futex_wait(word: &AtomicU32, expected: u32, limit: Option<Duration>) {
+    let limit =
+        limit.map(|limit| libc::timespec { tv_sec: limit.as_secs() as _, tv_nsec: limit.subsec_nanos().into() });
+    let limit = limit.as_ref().map_or(std::ptr::null(), std::ptr::from_ref);
+    // SAFETY: the word, the time limit and this thread's errno are all valid for the call.
+    unsafe {
+        let errno = *libc::__errno_location();
+        libc::syscall(libc::SYS_futex, word.as_ptr(), libc::FUTEX_WAIT | libc::FUTEX_PRIVATE_FLAG, expected, limit);
+        *libc::__errno_location() = errno;
+    }
+}
+
+pub fn futex_wake(word: &AtomicU32, threads: i32) {
+    // SAFETY: waking uses only the word's address.
+    unsafe { libc::syscall(libc::SYS_futex, word.as_ptr(), libc::FUTEX_WAKE | libc::FUTEX_PRIVATE_FLAG, threads) };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn excludes_other_threads() {
+        let counter = Mutex::new(Rank::Leaf, 0);
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| (0..20_000).for_each(|_| *counter.lock() += 1));
+            }
+        });
+        assert_eq!(*counter.lock(), 160_000);
+    }
+
+    #[test]
+    fn gives_up_on_a_lock_that_stays_held() {
+        let lock = RawLock::new();
+        let _outer = lock.hold(Rank::SideTable);
+        drop(lock.hold(Rank::SideTable));
+        let taken = std::thread::scope(|scope| scope.spawn(|| lock.acquire_within(SHORTEST_SLEEP)).join());
+        assert!(!taken.unwrap());
+    }
+
+    #[test]
+    #[cfg(debug_assertions)]
+    #[should_panic(expected = "lock order: Runtime taken too late")]
+    fn refuses_the_wrong_order() {
+        let (outer, inner) = (RawLock::new(), RawLock::new());
+        let _inner = inner.hold(Rank::Leaf);
+        let _outer = outer.hold(Rank::Runtime);
+    }
+}

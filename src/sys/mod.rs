@@ -1,0 +1,31 @@
+//! What the runtime needs from the system: locks, thread state, fork, images and fatal errors.
+
+pub mod address_map;
+pub mod checkers;
+pub mod fork;
+pub mod image;
+pub mod lock;
+pub mod report;
+pub mod side_table;
+pub mod text;
+pub mod thread;
+
+pub(crate) use report::{fatal, warning};
+pub use text::Text;
+
+/// A hash map that a `static` can hold. Keys are addresses and the program's own names.
+pub type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
+
+pub const fn new_map<K, V>() -> Map<K, V> {
+    Map::with_hasher(foldhash::fast::FixedState::with_seed(0))
+}
+
+/// Runs a closure when dropped, also when an exception or a thread's exit unwinds the frame.
+pub struct Finally<F: FnMut()>(pub F);
+
+impl<F: FnMut()> Drop for Finally<F> {
+    #[inline]
+    fn drop(&mut self) {
+        (self.0)();
+    }
+}

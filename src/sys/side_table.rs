@@ -1,0 +1,115 @@
+//! Locks and data spread over stripes by address, so that unrelated objects rarely meet.
+
+use super::address_map::AddressMap;
+use super::fork::LockSet;
+use super::lock::{Held, Rank, RawLock};
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+const STRIPES: usize = 128;
+
+#[inline(always)]
+fn stripe_index(address: usize) -> usize {
+    address.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - STRIPES.ilog2())
+}
+
+#[repr(C, align(64))]
+pub struct Stripe<V, Extra> {
+    lock: RawLock,
+    entries: RefCell<AddressMap<V>>,
+    is_in_use: AtomicBool,
+    /// Read without the lock.
+    pub extra: Extra,
+}
+
+// SAFETY: `entries` is reached only through a `StripeGuard`, which holds the lock.
+unsafe impl<V: Send, Extra: Sync> Sync for Stripe<V, Extra> {}
+
+/// What a stripe holds beside its entries.
+pub trait StripeExtra: Sync {
+    const EMPTY: Self;
+}
+
+impl StripeExtra for () {
+    const EMPTY: Self = ();
+}
+
+pub struct SideTable<V, Extra = ()>([Stripe<V, Extra>; STRIPES]);
+
+impl<V, Extra: StripeExtra> SideTable<V, Extra> {
+    pub const fn new() -> Self {
+        Self(
+            [const {
+                Stripe {
+                    lock: RawLock::new(),
+                    entries: RefCell::new(AddressMap::new()),
+                    is_in_use: AtomicBool::new(false),
+                    extra: Extra::EMPTY,
+                }
+            }; STRIPES],
+        )
+    }
+
+    #[inline(always)]
+    pub fn stripe(&self, address: usize) -> &Stripe<V, Extra> {
+        &self.0[stripe_index(address)]
+    }
+
+    #[inline(always)]
+    pub fn lock(&self, address: usize) -> StripeGuard<'_, V, Extra> {
+        self.stripe(address).lock()
+    }
+
+    /// Locks the stripes of two addresses, in an order that all threads agree on.
+    #[inline]
+    pub fn lock_both(&self, one: usize, other: usize) -> BothStripes<'_, V, Extra> {
+        if stripe_index(one) <= stripe_index(other) {
+            return (self.lock(one), self.lock(other));
+        }
+        let second = self.lock(other);
+        (self.lock(one), second)
+    }
+
+    /// False if `address` surely has no entry. Takes no lock.
+    #[inline(always)]
+    pub fn may_contain(&self, address: usize) -> bool {
+        // ORDERING: the caller owns the object, so whatever gave it an entry happened before.
+        self.stripe(address).is_in_use.load(Relaxed)
+    }
+
+    #[inline]
+    pub fn contains(&self, address: usize) -> bool {
+        self.may_contain(address) && self.lock(address).entries(|entries| entries.get(address).is_some())
+    }
+}
+
+pub type BothStripes<'a, V, Extra> = (StripeGuard<'a, V, Extra>, StripeGuard<'a, V, Extra>);
+
+impl<V, Extra> Stripe<V, Extra> {
+    #[inline(always)]
+    pub fn lock(&self) -> StripeGuard<'_, V, Extra> {
+        StripeGuard { stripe: self, _held: self.lock.hold(Rank::SideTable) }
+    }
+}
+
+pub struct StripeGuard<'a, V, Extra> {
+    stripe: &'a Stripe<V, Extra>,
+    _held: Held<'a>,
+}
+
+impl<V, Extra> StripeGuard<'_, V, Extra> {
+    /// `change` must not run user code: the lock is re-entrant, but the entries are not.
+    #[inline(always)]
+    pub fn entries<R>(&self, change: impl FnOnce(&mut AddressMap<V>) -> R) -> R {
+        let mut entries = self.stripe.entries.borrow_mut();
+        let result = change(&mut entries);
+        self.stripe.is_in_use.store(!entries.is_empty(), Relaxed);
+        result
+    }
+}
+
+impl<V: Send, Extra: Sync> LockSet for SideTable<V, Extra> {
+    fn lock_at(&self, index: usize) -> Option<&RawLock> {
+        self.0.get(index).map(|stripe| &stripe.lock)
+    }
+}

@@ -1,0 +1,118 @@
+//! Per-thread state, reached without a call.
+//!
+//! The block is initial-exec thread-local storage. When the library is loaded by `dlopen` that
+//! comes out of a small reserve shared by the whole process, so it must stay tiny. Every field
+//! starts as zero.
+
+use std::arch::{asm, global_asm};
+use std::cell::Cell;
+use std::ffi::c_void;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+/// How many sizes of freed memory a thread keeps for reuse.
+pub const RECYCLED_SIZES: usize = 16;
+
+#[repr(C)]
+pub struct Thread {
+    pub pool: PoolState,
+    /// The object whose `-autorelease` override is running.
+    pub autoreleasing: Cell<usize>,
+    /// The last object that was retained after its last release.
+    pub retained_dying: Cell<usize>,
+    /// The innermost resolver call in progress.
+    pub resolving: Cell<*const c_void>,
+    pub exceptions: [Cell<*mut c_void>; 2],
+    pub stage: Cell<Stage>,
+    /// For each size, how many more freed blocks may be kept.
+    pub recycling_room: [Cell<u8>; RECYCLED_SIZES],
+    pub recycled: [Cell<*mut c_void>; RECYCLED_SIZES],
+}
+
+/// The stack of autoreleased objects.
+#[repr(C)]
+pub struct PoolState {
+    pub objects: Cell<*mut c_void>,
+    pub len: Cell<usize>,
+    /// `capacity` while a pool is open and otherwise zero, so that one test covers both.
+    pub limit: Cell<usize>,
+    pub capacity: Cell<usize>,
+    /// Where the function that autoreleased the top object as its result returned to.
+    pub returned_to: Cell<usize>,
+    /// What every token of this thread starts with.
+    pub token_tag: Cell<usize>,
+    pub is_open: Cell<bool>,
+    pub has_warned: Cell<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Stage {
+    /// Owns nothing that needs cleaning up.
+    Fresh = 0,
+    /// Has its exit handler armed.
+    Running,
+    /// Has begun its exit handler.
+    Exiting,
+}
+
+global_asm!(
+    ".pushsection .tbss.objc_thread_state,\"awT\",@nobits",
+    ".p2align 4",
+    ".globl objc_thread_state",
+    ".hidden objc_thread_state",
+    ".type objc_thread_state, @tls_object",
+    ".size objc_thread_state, {size}",
+    "objc_thread_state: .zero {size}",
+    ".popsection",
+    size = const size_of::<Thread>(),
+);
+
+/// The calling thread's state. It is not `Sync`, so the reference cannot leave the thread.
+#[inline(always)]
+pub fn current() -> &'static Thread {
+    let address: usize;
+    // SAFETY: the initial-exec sequence of the ELF TLS ABI gives this thread's copy of the block
+    // above, which is zeroed, and zero is valid for every field.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        asm!(
+            "mov {address}, qword ptr fs:[0]",
+            "add {address}, qword ptr [rip + objc_thread_state@GOTTPOFF]",
+            address = out(reg) address,
+            options(pure, nomem, nostack),
+        );
+        #[cfg(target_arch = "aarch64")]
+        asm!(
+            "mrs {address}, tpidr_el0",
+            "adrp {offset}, :gottprel:objc_thread_state",
+            "ldr {offset}, [{offset}, :gottprel_lo12:objc_thread_state]",
+            "add {address}, {address}, {offset}",
+            address = out(reg) address,
+            offset = out(reg) _,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+        &*std::ptr::with_exposed_provenance(address)
+    }
+}
+
+/// A non-zero number that no other living thread has.
+#[inline(always)]
+pub fn id() -> usize {
+    std::ptr::from_ref(current()).addr()
+}
+
+/// True until the process first creates a thread. Until then, atomic instructions are not needed.
+#[inline(always)]
+pub fn is_alone() -> bool {
+    unsafe extern "C" {
+        safe static __libc_single_threaded: AtomicU8;
+    }
+    // ORDERING: glibc clears the byte in the only thread, before it creates the second.
+    __libc_single_threaded.load(Relaxed) != 0
+}
+
+/// Sets `cell` until the result is dropped.
+pub fn replace_for_scope<T: Copy>(cell: &Cell<T>, value: T) -> impl Drop {
+    let outer = cell.replace(value);
+    super::Finally(move || cell.set(outer))
+}

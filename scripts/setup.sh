@@ -63,6 +63,10 @@ choose_clang() {
     ((version > 0)) || required+=(clang)
   fi
   if $wants_new_clang && ! present ld.lld; then want "ld.lld-$version" "lld-$version"; fi
+  if $wants_new_clang; then
+    want "/usr/lib/llvm-$version/lib/libc++.so" "libc++-$version-dev"
+    want "/usr/lib/llvm-$version/lib/libc++abi.so" "libc++abi-$version-dev"
+  fi
 }
 
 install_packages() {

@@ -10,6 +10,7 @@ mod loader;
 mod edit;
 
 mod blocks;
+mod exceptions;
 
 mod memory;
 

@@ -53,6 +53,8 @@ def every_job(test: Test, toolchain: Toolchain) -> list[Job]:
     jobs = []
     for variant in variants:
         tags = variant.tags | machine
+        if variant.compiler == "new-clang" and toolchain.has_libcxx:
+            tags.add("libc++")
         settings = test.settings(tags)
         arc = settings.last("arc", "on" if ".arc." in test.source.name else "off")
         arc_fits = arc != "off" and variant.non_fragile if variant.arc else arc != "on"

@@ -47,12 +47,20 @@ class Toolchain:
             language for language, program in GCC_FRONT_ENDS.items() if self._finds("gcc", program)
         }
         self._has_lld = {name for name in COMPILERS if self._finds(name, "ld.lld")} - {"gcc"}
+        self.has_libcxx = self._finds_libcxx()
         self._package_flags: dict[tuple[str, ...], list[str]] = {}
 
     def _finds(self, compiler: str, program: str) -> bool:
         if compiler not in self._installed:
             return False
         return output_of(self._programs[compiler], f"-print-prog-name={program}").startswith("/")
+
+    def _finds_libcxx(self) -> bool:
+        if self.emulated or "new-clang" not in self._installed:
+            return False
+        probe = ["-stdlib=libc++", "-E", "-include", "version", "-x", "c++", os.devnull]
+        done = subprocess.run([*self.driver("new-clang", "c++"), *probe], capture_output=True)
+        return done.returncode == 0
 
     def driver(self, compiler: str, language: str = "c") -> list[str]:
         """The command that compiles `language`, and that links with its library."""

@@ -18,7 +18,7 @@ KNOWN_TAGS = {
     *COMPILERS,
     *FAMILIES.values(),
     *"clang gnustep-2.0 gnustep-2.2 macosx ios blocks non-fragile arc O0 O2".split(),
-    *"x86_64 aarch64 native emulated".split(),
+    *"x86_64 aarch64 native emulated libc++".split(),
 }
 
 

@@ -3,7 +3,7 @@
 use super::c_types::Class;
 use crate::loader::{self, apple, gnustep2, legacy};
 use crate::model::ClassRef;
-use crate::startup;
+use crate::{exceptions, startup};
 use std::ffi::{c_uint, c_void};
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -17,6 +17,7 @@ pub extern "C-unwind" fn __objc_load(image: &'static gnustep2::Image) {
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn __objc_exec_class(module: &'static legacy::Module) {
     startup::start();
+    exceptions::note_legacy_module(std::ptr::from_ref(module).addr(), module.has_gcc_abi());
     legacy::load(module);
 }
 

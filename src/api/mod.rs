@@ -13,6 +13,7 @@ mod c_types;
 mod class_lookup;
 mod class_pairs;
 mod classes;
+mod exceptions;
 mod images;
 mod ivars;
 mod language;

@@ -43,6 +43,8 @@ known_selectors! {
     FORWARDING_TARGET = c"forwardingTargetForSelector:",
     DOES_NOT_RECOGNIZE = c"doesNotRecognizeSelector:",
     ADD_OBJECT = c"addObject:",
+    BOX_FOREIGN_EXCEPTION = c"exceptionWithForeignException:",
+    RETHROW = c"rethrow",
     COUNTING_MARKER = c"_ARCCompliantRetainRelease",
     ALLOCATION_MARKER = c"_TrivialAllocInit",
     POOL_MARKER = c"_ARCCompatibleAutoreleasePool",

@@ -1,0 +1,19 @@
+# `make fuzz` runs each parser's fuzzer for FUZZ_SECONDS; FUZZ_TARGETS picks some. It needs a nightly
+# toolchain and `cargo install cargo-fuzz`. A failing input is left in fuzz/artifacts.
+
+FUZZ_SECONDS ?= 60
+FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/fuzz_targets/*.rs)))
+LINTS += lint-fuzz
+
+.PHONY: fuzz lint-fuzz
+
+# The parsers are safe code, so a sanitizer would only slow them down.
+fuzz:
+	set -e; for target in $(FUZZ_TARGETS); do \
+	    CARGO_TARGET_DIR=fuzz/target $(CARGO) +nightly fuzz run --sanitizer none --debug-assertions $$target -- \
+	        -max_total_time=$(FUZZ_SECONDS) -timeout=5; \
+	done
+
+lint-fuzz:
+	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
+	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --quiet -- -D warnings

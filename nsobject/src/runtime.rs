@@ -1,0 +1,169 @@
+//! The runtime's exported functions, and handles that make most of them safe to call.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::iter;
+use std::mem::transmute;
+use std::ptr::null_mut;
+
+use crate::metadata::{ClassRecord, Image};
+use crate::selectors::{Message, SelectorRecord};
+
+/// nil, or an object that lives at least as long as the method that holds this runs.
+#[repr(transparent)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Id(*mut c_void);
+
+/// Nil, or a class.
+#[repr(transparent)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Class(*mut ClassRecord);
+
+/// Null, or a registered selector.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Sel(*mut SelectorRecord);
+
+pub type Bool = u8;
+pub type Imp = *const c_void;
+pub type Zone = *mut c_void;
+
+unsafe extern "C-unwind" {
+    pub fn __objc_load(image: *mut Image);
+    pub fn _Block_copy(block: Id) -> Id;
+    pub fn class_addMethod(class: Class, name: Sel, imp: Imp, types: *const c_char) -> Bool;
+    pub fn class_addProtocol(class: Class, protocol: Id) -> Bool;
+    pub fn class_conformsToProtocol(class: Class, protocol: Id) -> Bool;
+    pub fn objc_autoreleasePoolPop(token: *mut c_void);
+    pub fn objc_getClass(name: *const c_char) -> Class;
+    pub fn objc_getProtocol(name: *const c_char) -> Id;
+    pub fn objc_release_fast_np(object: Id);
+    pub fn object_dispose(object: Id) -> Id;
+    fn objc_msgSend();
+
+    pub safe fn class_createInstance(class: Class, extra_bytes: usize) -> Id;
+    pub safe fn class_getMethodImplementation(class: Class, name: Sel) -> Imp;
+    pub safe fn class_getName(class: Class) -> *const c_char;
+    pub safe fn class_getSuperclass(class: Class) -> Class;
+    pub safe fn class_isMetaClass(class: Class) -> Bool;
+    pub safe fn class_respondsToSelector(class: Class, name: Sel) -> Bool;
+    pub safe fn objc_adopt_block_classes_np(root: Class) -> Bool;
+    pub safe fn objc_alloc_init(class: Class) -> Id;
+    pub safe fn objc_autorelease(object: Id) -> Id;
+    pub safe fn objc_autoreleasePoolPush() -> *mut c_void;
+    pub safe fn objc_registerSmallObjectClass_np(class: Class, tag: usize) -> Bool;
+    pub safe fn objc_retain_fast_np(object: Id) -> Id;
+    pub safe fn object_getClass(object: Id) -> Class;
+    pub safe fn object_getRetainCount_np(object: Id) -> usize;
+    pub safe fn sel_getName(name: Sel) -> *const c_char;
+}
+
+impl Id {
+    pub const NIL: Self = Self(null_mut());
+
+    pub fn address(self) -> usize {
+        self.0.addr()
+    }
+
+    /// The object's memory, which a tagged pointer does not have.
+    pub fn storage<T>(self) -> *mut T {
+        self.0.cast()
+    }
+
+    /// Sends a message that returns `R` in an integer register, and takes as many of the
+    /// arguments as it likes.
+    ///
+    /// # Safety
+    /// The method has those types, and its own contract is met.
+    pub unsafe fn send_with<R>(self, name: Sel, first: Id, second: Id) -> R {
+        type Messenger<R> = unsafe extern "C-unwind" fn(Id, Sel, Id, Id) -> R;
+        // SAFETY: objc_msgSend passes every argument on to the method, for which the caller vouches.
+        unsafe {
+            let send = transmute::<unsafe extern "C-unwind" fn(), Messenger<R>>(objc_msgSend);
+            send(self, name, first, second)
+        }
+    }
+
+    /// As [`Id::send_with`], for a method that takes nothing, or a zone.
+    ///
+    /// # Safety
+    /// The selector's types say that it returns `R`.
+    pub unsafe fn send<R>(self, selector: Message) -> R {
+        // SAFETY: the caller vouches for the result, and any zone may be null.
+        unsafe { self.send_with(selector.sel(), Self::NIL, Self::NIL) }
+    }
+
+    /// `[self class]`, which a subclass may override.
+    pub fn class(self) -> Class {
+        // SAFETY: -class returns a class.
+        unsafe { self.send(Message::Class) }
+    }
+
+    pub fn does_not_recognize(self, name: Sel) {
+        let name = Self(name.0.cast());
+        // SAFETY: the method takes a selector, which is passed as any pointer is.
+        unsafe { self.send_with(Message::DoesNotRecognizeSelector.sel(), name, Self::NIL) }
+    }
+}
+
+impl Class {
+    /// One of the library's own classes.
+    pub fn defined_at(record: *mut ClassRecord) -> Self {
+        Self(record)
+    }
+
+    pub fn as_object(self) -> Id {
+        Id(self.0.cast())
+    }
+
+    pub fn name(self) -> &'static CStr {
+        // SAFETY: every class has a name, Nil too, and no method keeps it past its own return.
+        unsafe { CStr::from_ptr(class_getName(self)) }
+    }
+
+    /// The class and its superclasses.
+    pub fn lineage(self) -> impl Iterator<Item = Self> {
+        iter::successors(Some(self), |&class| Some(class_getSuperclass(class))).take_while(|class| !class.0.is_null())
+    }
+
+    pub fn inherits_from(self, ancestor: Self) -> bool {
+        self.lineage().any(|class| class == ancestor)
+    }
+}
+
+impl Sel {
+    pub const fn at(record: *mut SelectorRecord) -> Self {
+        Self(record)
+    }
+
+    pub fn is_null(self) -> bool {
+        self.0.is_null()
+    }
+}
+
+/// Reports why a message cannot be carried out, and aborts.
+#[cold]
+pub fn refuse(receiver: Id, message: Sel, reason: &CStr) -> ! {
+    let class = object_getClass(receiver);
+    let (sign, kind) = match class_isMetaClass(class) {
+        0 => (c"-", c"instance"),
+        _ => (c"+", c"class"),
+    };
+    // SAFETY: each conversion has an argument of its type, and the names are C strings.
+    unsafe {
+        dprintf(
+            libc::STDERR_FILENO,
+            c"libobjc: %s[%s %s]: %s sent to %s %p\n".as_ptr(),
+            sign.as_ptr(),
+            class_getName(class),
+            sel_getName(message),
+            reason.as_ptr(),
+            kind.as_ptr(),
+            receiver.0,
+        );
+        libc::abort()
+    }
+}
+
+unsafe extern "C" {
+    fn dprintf(descriptor: libc::c_int, format: *const c_char, ...) -> libc::c_int;
+}

@@ -33,7 +33,7 @@ VALUES = {
     "stderr": ".*",
     "stdout": ".*",
     "timeout": r"\d+",
-    "case": r"[\w.-]+",
+    "case": r"[\w.+-]+",
 }
 
 

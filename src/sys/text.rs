@@ -52,6 +52,13 @@ impl<'a> Text<'a> {
         // SAFETY: a C string has at least its terminator.
         unsafe { self.0.cast().read() }
     }
+
+    /// The rest of the text, or the same if it is empty.
+    #[inline]
+    pub fn after_first_byte(self) -> Self {
+        // SAFETY: the terminator follows any other byte.
+        if self.first_byte() == 0 { self } else { Self(unsafe { self.0.add(1) }, PhantomData) }
+    }
 }
 
 impl Text<'static> {

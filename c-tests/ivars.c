@@ -66,6 +66,20 @@ static void unknown_ownership_assigns_unless_strong_is_asked(Class holder)
 	CHECK_OWNERS(second, 2);
 }
 
+static void aggregates_go_by_address(Class holder)
+{
+	id object = new_instance(holder);
+	char *wide = (char *)object + ivar_getOffset(class_getInstanceVariable(holder, "wide"));
+	char text[64] = "A text that is a good deal longer than a word.";
+	void *read = NULL;
+
+	EXPECT(object_setInstanceVariable(object, "wide", text));
+	EXPECT(object_setInstanceVariable(object, "wide", NULL));
+	CHECK_STR(wide, text);
+	EXPECT(object_getInstanceVariable(object, "wide", &read));
+	CHECK_EQ(read, wide);
+}
+
 static void layouts_are_copied(void)
 {
 	Class cls = objc_allocateClassPair(root_class(), "LaidOut", 0);
@@ -87,5 +101,6 @@ int main(void)
 	Class holder = make_holder();
 	ivars_are_laid_out_and_listed(holder);
 	unknown_ownership_assigns_unless_strong_is_asked(holder);
+	aggregates_go_by_address(holder);
 	layouts_are_copied();
 }

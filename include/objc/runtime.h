@@ -205,9 +205,10 @@ id object_getIvar(id object, Ivar ivar);
 void object_setIvar(id object, Ivar ivar, id value);
 /** Like object_setIvar, but treats an ivar of unknown ownership as strong. */
 void object_setIvarWithStrongDefault(id object, Ivar ivar, id value);
-/** Finds a pointer-sized ivar by name, and stores its value through `value` unless that is null. */
+/** Finds an ivar by name. Unless `value` is null, stores there the value of a pointer-sized ivar, or
+ *  the address of a struct, union or array. */
 Ivar object_getInstanceVariable(id object, const char *name, void **value);
-/** object_setIvar by name. Returns the ivar. */
+/** object_setIvar by name. A struct, union or array is copied from where `value` points. Returns the ivar. */
 Ivar object_setInstanceVariable(id object, const char *name, void *value);
 /** object_setIvarWithStrongDefault by name. Returns the ivar. */
 Ivar object_setInstanceVariableWithStrongDefault(id object, const char *name, void *value);

@@ -3,9 +3,11 @@
 use super::c_types::{Class, Out, Str, copy_list, give};
 use crate::edit::pair::{self, NewIvar};
 use crate::memory::ivars;
+use crate::model::encoding::layout_of;
 use crate::model::ivar::Ownership;
 use crate::model::{ClassRef, Flags, Id, Ivar, Object, Runtime, word_layout};
-use std::ffi::c_uint;
+use std::ffi::{c_uint, c_void};
+use std::ptr;
 
 type IvarRef = Option<&'static Ivar>;
 
@@ -66,14 +68,15 @@ unsafe fn get(object: Id, ivar: IvarRef) -> Id {
     unsafe { ivars::get(with_storage(object)?, ivar?) }
 }
 
-unsafe fn set(object: Id, ivar: IvarRef, value: Id, default: Ownership) -> IvarRef {
-    // SAFETY: the callers' promise.
-    unsafe { ivars::set(with_storage(object)?, ivar?, value, default) };
-    ivar
+unsafe fn set(object: Id, ivar: IvarRef, value: Id, default: Ownership) {
+    if let (Some(object), Some(ivar)) = (with_storage(object), ivar) {
+        // SAFETY: the callers' promise.
+        unsafe { ivars::set(object, ivar, value, default) };
+    }
 }
 
 /// # Safety
-/// Here and in the five functions below, the ivar is one of the object's and is a word long.
+/// Here and in the two functions below, the ivar is one of the object's and is a word long.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_getIvar(object: Id, ivar: IvarRef) -> Id {
     // SAFETY: the caller's promise.
@@ -92,30 +95,60 @@ pub unsafe extern "C-unwind" fn object_setIvarWithStrongDefault(object: Id, ivar
     unsafe { set(object, ivar, value, Ownership::Strong) };
 }
 
+/// The bytes of a struct, union or array. These have no value that is a word, so the calls by name
+/// pass them by address, as in libobjc2.
+fn aggregate(object: Id, ivar: IvarRef) -> Option<*mut [u8]> {
+    let ivar = ivar?;
+    let types = ivar.types?.bytes();
+    types.first().filter(|code| b"{([".contains(code))?;
+    let size = if ivar.size == 0 { layout_of(types).ok()?.size } else { ivar.size as usize };
+    Some(ptr::slice_from_raw_parts_mut(object?.as_ptr().cast::<u8>().wrapping_offset(ivar.offset()), size))
+}
+
+unsafe fn set_by_name(object: Id, name: Str<'_>, value: *mut c_void, default: Ownership) -> IvarRef {
+    let ivar = find_in(object, name);
+    match aggregate(object, ivar) {
+        Some(_) if value.is_null() => {}
+        // SAFETY: the callers' promise.
+        Some(bytes) => unsafe { bytes.cast::<u8>().copy_from(value.cast(), bytes.len()) },
+        // SAFETY: the callers' promise.
+        None => unsafe { set(object, ivar, Object::from_ptr(value), default) },
+    }
+    ivar
+}
+
+/// # Safety
+/// Here and in the two functions below, the ivar is a word long or an aggregate, which is set from
+/// a pointer to one of its type.
 #[unsafe(no_mangle)]
-pub unsafe extern "C-unwind" fn object_getInstanceVariable(object: Id, name: Str<'_>, value: Out<'_, Id>) -> IvarRef {
+pub unsafe extern "C-unwind" fn object_getInstanceVariable(
+    object: Id,
+    name: Str<'_>,
+    value: Out<'_, *mut c_void>,
+) -> IvarRef {
     let ivar = find_in(object, name);
     if value.is_some() {
         // SAFETY: the caller's promise.
-        give(value, unsafe { get(object, ivar) });
+        let word = || unsafe { get(object, ivar) }.map_or(ptr::null_mut(), Object::as_ptr);
+        give(value, aggregate(object, ivar).map_or_else(word, <*mut [u8]>::cast));
     }
     ivar
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C-unwind" fn object_setInstanceVariable(object: Id, name: Str<'_>, value: Id) -> IvarRef {
+pub unsafe extern "C-unwind" fn object_setInstanceVariable(object: Id, name: Str<'_>, value: *mut c_void) -> IvarRef {
     // SAFETY: the caller's promise.
-    unsafe { set(object, find_in(object, name), value, Ownership::Unretained) }
+    unsafe { set_by_name(object, name, value, Ownership::Unretained) }
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setInstanceVariableWithStrongDefault(
     object: Id,
     name: Str<'_>,
-    value: Id,
+    value: *mut c_void,
 ) -> IvarRef {
     // SAFETY: the caller's promise.
-    unsafe { set(object, find_in(object, name), value, Ownership::Strong) }
+    unsafe { set_by_name(object, name, value, Ownership::Strong) }
 }
 
 /// Only Apple's format has layout strings. For the others, one is made on first use.

@@ -91,6 +91,8 @@ static void aliases_name_one_class(void)
 	EXPECT(class_registerAlias_np(cls, "Nickname"));
 	EXPECT(class_registerAlias_np(cls, "Nickname"));
 	CHECK_EQ(objc_getClass("Nickname"), cls);
+	CHECK_EQ(alias_getClass("Nickname"), cls);
+	EXPECT(!alias_getClass("Original") && !alias_getClass("Absent") && !alias_getClass(NULL));
 	EXPECT(!class_registerAlias_np(root_class(), "Nickname"));
 	EXPECT(!class_registerAlias_np(cls, "Root"));
 	objc_disposeClassPair(cls);

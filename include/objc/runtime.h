@@ -70,6 +70,8 @@ int objc_getClassList(Class *buffer, int capacity);
 Class *objc_copyClassList(unsigned int *count);
 /** Makes `alias` another name for `cls`. NO if the name already means a different class. */
 BOOL class_registerAlias_np(Class cls, const char *alias) OBJC_NONPORTABLE;
+/** The class that `alias` is another name for. Nil for a class's own name. */
+Class alias_getClass(const char *alias) OBJC_NONPORTABLE;
 
 /** As the `image` of objc_enumerateClasses: the classes that were made at run time. */
 #define OBJC_DYNAMIC_CLASSES ((const void *)-1)

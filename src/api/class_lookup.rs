@@ -98,6 +98,12 @@ pub extern "C-unwind" fn class_registerAlias_np(class: Class, alias: Str<'_>) ->
     class.zip(alias).is_some_and(|(class, alias)| loader::add_alias(class, alias))
 }
 
+#[unsafe(no_mangle)]
+pub extern "C" fn alias_getClass(alias: Str<'_>) -> Class {
+    let alias = alias?;
+    registry::class_by_text(alias).filter(|class| class.name() != alias)
+}
+
 /// # Safety
 /// `buffer` is null or has room for `capacity` classes.
 #[unsafe(no_mangle)]

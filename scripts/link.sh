@@ -13,6 +13,15 @@ mkdir -p "$(dirname "$output")"
 
 sed 's/^/--require-defined=/' "$exports" >"$work/roots"
 
+# Binds one of the Rust library's handlers to the crate's own; src/sys/report.rs says why.
+readelf --wide --syms "$archive" | awk '$5 == "GLOBAL" && $7 != "UND" { print $NF }' >"$work/defined"
+replace_handler() {
+  grep -qx "$2" "$work/defined" || return 0
+  sed -n "s/^_R.*rustc[0-9_]*$1\$/--defsym=&=$2/p" "$work/defined" >>"$work/roots"
+}
+replace_handler rust_begin_unwind rust_objc_panicked
+replace_handler rust_alloc_error_handler rust_objc_ran_out_of_memory
+
 link_shared() {
   { echo '{'; sed -e '1i global:' -e 's/.*/  "&";/' "$exports"; echo 'local: *; };'; } >"$work/versions"
   # No -Bsymbolic: a non-PIE program copies exported variables, and must share them with us.

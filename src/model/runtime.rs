@@ -11,7 +11,6 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    #[inline]
     pub fn lock() -> Self {
         Self { _guard: RUNTIME_LOCK.lock() }
     }

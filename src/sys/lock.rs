@@ -5,6 +5,7 @@
 
 use super::{fatal, thread};
 use std::cell::{Cell, UnsafeCell};
+use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
@@ -207,13 +208,8 @@ impl<T> Mutex<T> {
         Self { raw: RawLock::new(), rank, data: UnsafeCell::new(data) }
     }
 
-    #[inline]
     pub fn lock(&self) -> MutexGuard<'_, T> {
-        let held = self.raw.hold(self.rank);
-        if self.raw.reentries.get() != 0 {
-            fatal!("the runtime was called while this thread was inside it, perhaps from a signal handler");
-        }
-        MutexGuard { data: &self.data, _held: held }
+        MutexGuard { data: &self.data, _held: HeldOnce::new(&self.raw, self.rank) }
     }
 
     pub const fn raw(&self) -> &RawLock {
@@ -223,7 +219,29 @@ impl<T> Mutex<T> {
 
 pub struct MutexGuard<'a, T> {
     data: &'a UnsafeCell<T>,
-    _held: Held<'a>,
+    _held: HeldOnce<'a>,
+}
+
+/// A mutex is on no fast path, so its many users share one copy of the code that takes and drops it.
+struct HeldOnce<'a>(ManuallyDrop<Held<'a>>);
+
+impl<'a> HeldOnce<'a> {
+    #[inline(never)]
+    fn new(lock: &'a RawLock, rank: Rank) -> Self {
+        let held = lock.hold(rank);
+        if lock.reentries.get() != 0 {
+            fatal!("the runtime was called while this thread was inside it, perhaps from a signal handler");
+        }
+        Self(ManuallyDrop::new(held))
+    }
+}
+
+impl Drop for HeldOnce<'_> {
+    #[inline(never)]
+    fn drop(&mut self) {
+        // SAFETY: it is not used again.
+        unsafe { ManuallyDrop::drop(&mut self.0) };
+    }
 }
 
 impl<T> Deref for MutexGuard<'_, T> {

@@ -1,6 +1,7 @@
 //! One-line messages on standard error.
 
 use std::fmt::Arguments;
+use std::io::{Cursor, Write};
 
 /// Prints one line that names the cause, then aborts.
 macro_rules! fatal {
@@ -15,10 +16,18 @@ macro_rules! warning {
 pub(crate) use {fatal, warning};
 
 /// One system call and no lock: lines stay whole among threads, and a forked child can print.
+/// Only a long line needs the heap, which may be what has run out.
 #[cold]
 #[inline(never)]
 pub fn print(message: Arguments<'_>) {
-    let line = format!("libobjc: {message}\n");
+    let mut short = Cursor::new([0; 512]);
+    match writeln!(short, "libobjc: {message}") {
+        Ok(()) => write_line(&short.get_ref()[..short.position() as usize]),
+        Err(_) => write_line(format!("libobjc: {message}\n").as_bytes()),
+    }
+}
+
+fn write_line(line: &[u8]) {
     // SAFETY: the pointer and length describe `line`. The raw call, unlike `write`, is no
     // cancellation point, so it cannot unwind.
     unsafe { libc::syscall(libc::SYS_write, libc::STDERR_FILENO, line.as_ptr(), line.len()) };
@@ -34,4 +43,17 @@ pub fn stop(message: Arguments<'_>) -> ! {
 /// A panic is a bug in the runtime; unwinding would hand it to the program's `catch (...)`.
 pub fn abort_on_panic() {
     std::panic::set_hook(Box::new(|panic| fatal!("internal error: {panic}")));
+}
+
+// `scripts/link.sh` binds the standard library's two handlers to these, where it finds them. That
+// leaves out its backtrace printer, which is as large as the whole runtime.
+
+#[unsafe(no_mangle)]
+fn rust_objc_panicked(panic: &core::panic::PanicInfo<'_>) -> ! {
+    fatal!("internal error: {panic}")
+}
+
+#[unsafe(no_mangle)]
+fn rust_objc_ran_out_of_memory(size: usize, _alignment: usize) -> ! {
+    fatal!("out of memory for {size} bytes of the runtime's own data")
 }

@@ -305,5 +305,13 @@ pub fn measure(text: impl Cursor) -> Result<Layout, Problem> {
 
 fn top_shape(mut text: impl Cursor) -> Result<Shape, Problem> {
     let label = syntax::begin_type(&mut text)?;
-    shape(&mut text, Context::top(label))
+    let (shape, bits) = field_shape(&mut text, Context::top(label))?;
+    // A bit-field on its own is an ivar, whose offset is that of the byte with its first bit. Its
+    // storage type, counted from there, could reach into the next ivar.
+    Ok(match bits {
+        Some(BitField { placement: Some((position, _)), width }) => {
+            Shape { size: width.checked_add(position % 8).ok_or(Problem::TooLarge)?.div_ceil(8), ..shape }
+        }
+        _ => shape,
+    })
 }

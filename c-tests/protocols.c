@@ -70,6 +70,7 @@ static void classes_adopt(Protocol *base, Protocol *derived)
 	EXPECT(class_conformsToProtocol(parent, derived) && class_conformsToProtocol(parent, base));
 	// GNUstep's +conformsToProtocol: leaves the superclasses to the runtime.
 	EXPECT(class_conformsToProtocol(child, base) && !class_conformsToProtocol(root_class(), base));
+	EXPECT(!class_addProtocol(child, derived));
 
 	unsigned count;
 	Protocol **list = class_copyProtocolList(parent, &count);

@@ -64,7 +64,7 @@ pub extern "C" fn class_copyProtocolList(class: Class, count: Out<'_, c_uint>) -
 pub extern "C" fn class_addProtocol(class: Class, protocol: ProtocolRef) -> bool {
     let Some((class, protocol)) = class.map(ClassRef::registered).zip(protocol) else { return false };
     let mut runtime = Runtime::lock();
-    let is_new = !class.state(&runtime).protocols.iter().any(|own| own.conforms_to(&runtime, protocol));
+    let is_new = !class.conforms_to(&runtime, protocol);
     if is_new {
         class.state_mut(&mut runtime).protocols.push(protocol.canonical());
     }

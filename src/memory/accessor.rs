@@ -1,12 +1,12 @@
 //! What synthesized property accessors call. An atomic property is guarded by its address's stripe.
 
-use super::ownership::{copy, mutable_copy, retain_as};
+use super::ownership::{awaited_by_retain, copy, mutable_copy, retain_as};
 use super::pool::autorelease_result;
 use super::side_entries::set_class;
 use super::{release, retain};
 use crate::dispatch::initialize;
 use crate::model::object::Variable;
-use crate::model::{Flags, Id, Object};
+use crate::model::{Id, Object};
 use crate::sys::side_table::SideTable;
 
 pub static PROPERTY_LOCKS: SideTable<()> = SideTable::new();
@@ -44,14 +44,11 @@ fn load_retained(variable: &Variable) -> Id {
     loop {
         let stripe = PROPERTY_LOCKS.lock(variable.address());
         let value = variable.get()?;
-        let is_ready =
-            value.is_tagged() || value.quick_flags().any(Flags::COUNTED | Flags::INITIALIZED | Flags::IMMORTAL);
-        if is_ready || prepared == Some(value.class()) {
+        let Some(class) = awaited_by_retain(value).filter(|&class| prepared != Some(class)) else {
             return retain_under_lock(value);
-        }
-        let class = *prepared.insert(value.class());
+        };
         drop(stripe);
-        initialize::ensure(class);
+        initialize::ensure(*prepared.insert(class));
     }
 }
 

@@ -1,8 +1,9 @@
 //! Associated objects, and the two things that the runtime itself attaches to an object.
 
-use super::ownership::{copy, ready_class};
+use super::ownership::{awaited_by_retain, copy};
 use super::pool::autorelease;
 use super::{accessor, release, retain};
+use crate::dispatch::initialize;
 use crate::model::{ClassRef, Flags, Id, Object};
 use crate::sys::address_map::AddressMap;
 use crate::sys::side_table::SideTable;
@@ -82,10 +83,6 @@ pub fn set(owner: Object, key: usize, value: Id, policy: Policy) {
     if let Some(class) = owner.try_class().filter(|_| value.is_some()) {
         class.set(Flags::MAY_HAVE_ASSOCIATIONS);
     }
-    if let Some(value) = value.filter(|value| policy.is_atomic() && !value.is_tagged()) {
-        // A read retains under the lock, where it must not wait for `+initialize`.
-        ready_class(value);
-    }
     let old = change(owner, |attachments| {
         let old = attachments.by_key.remove(key);
         if let Some(value) = value {
@@ -98,6 +95,7 @@ pub fn set(owner: Object, key: usize, value: Id, policy: Policy) {
 
 /// A clone sees its prototype's associations too. Runs user code, a custom `-retain` under the lock.
 pub fn get(mut owner: Object, key: usize) -> Id {
+    let mut prepared = None;
     loop {
         let stripe = ASSOCIATIONS.lock(owner.address());
         let found = stripe.entries(|entries| {
@@ -106,6 +104,11 @@ pub fn get(mut owner: Object, key: usize) -> Id {
         })?;
         match found {
             Ok(Association { value, policy }) if policy.is_atomic() => {
+                if let Some(class) = awaited_by_retain(value).filter(|&class| prepared != Some(class)) {
+                    drop(stripe);
+                    initialize::ensure(*prepared.insert(class));
+                    continue;
+                }
                 let value = accessor::retain_under_lock(value);
                 drop(stripe);
                 return autorelease(value);

@@ -42,6 +42,16 @@ pub fn ready_class(object: Object) -> ClassRef {
     class
 }
 
+/// The class whose `+initialize` a retain of `object` could wait for. A reader that holds a lock
+/// must let go of it and wait first, since that `+initialize` may need the lock. A hidden class is
+/// never the answer: it can be freed once the lock is gone.
+#[inline(always)]
+pub(super) fn awaited_by_retain(object: Object) -> Option<ClassRef> {
+    let is_ready =
+        object.is_tagged() || object.quick_flags().any(Flags::COUNTED | Flags::INITIALIZED | Flags::IMMORTAL);
+    (!is_ready).then(|| object.class().visible())
+}
+
 #[inline(always)]
 pub fn retain(object: Id) -> Id {
     let Some(target) = object.filter(|object| !object.is_tagged()) else { return object };

@@ -4,8 +4,8 @@
 //! While the variable holds that address, only a holder of the stripe may change it. The object
 //! cannot be freed until its variables are cleared, which also takes the stripe.
 
-use super::ownership::{count_if, ready_class, retain_as};
-use crate::dispatch::{responds, send};
+use super::ownership::{awaited_by_retain, count_if, ready_class, retain_as};
+use crate::dispatch::{initialize, responds, send};
 use crate::model::hooks::WEAK_LOAD;
 use crate::model::object::Variable;
 use crate::model::{ClassRef, Flags, Id, Object, known};
@@ -65,8 +65,7 @@ fn admit(object: Object, class: ClassRef) -> bool {
     true
 }
 
-/// The class of an object whose variables are listed. Runs `+initialize` now, so that a load does
-/// not have to under the lock.
+/// The class of an object whose variables are listed. Runs `+initialize`.
 #[inline(always)]
 fn tracked(value: Id) -> Option<(Object, ClassRef)> {
     let object = untagged(value)?;
@@ -165,10 +164,28 @@ fn duplicate(to: &Variable, from: &Variable, then: impl FnOnce(Object, &Stripe))
 /// For an object that counts for itself, runs user code under the lock.
 #[inline(always)]
 pub fn load_retained(variable: &Variable) -> Id {
-    with_referent(variable, |object, _| match count_if(object, object.quick_flags(), Flags::COUNTED) {
+    load_prepared(variable, None)
+}
+
+/// `prepared` is a class whose `+initialize` this thread has just seen to.
+#[inline(always)]
+fn load_prepared(variable: &Variable, prepared: Option<ClassRef>) -> Id {
+    let mut awaited = None;
+    let value = with_referent(variable, |object, _| match count_if(object, object.quick_flags(), Flags::COUNTED) {
         Some(count) => count.retain_unless_dying().then_some(object),
-        None => retain_uncounted(object),
-    })
+        None => {
+            awaited = awaited_by_retain(object).filter(|&class| prepared != Some(class));
+            if awaited.is_some() { None } else { retain_uncounted(object) }
+        }
+    });
+    awaited.map_or(value, |class| prepare_and_load(variable, class))
+}
+
+#[cold]
+#[inline(never)]
+fn prepare_and_load(variable: &Variable, class: ClassRef) -> Id {
+    initialize::ensure(class);
+    load_prepared(variable, Some(class))
 }
 
 #[inline(never)]

@@ -5,6 +5,7 @@ mod api;
 
 mod startup;
 
+mod diagnostics;
 mod loader;
 
 mod edit;

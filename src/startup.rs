@@ -1,6 +1,7 @@
 //! Sets the runtime up as its library loads, and keeps it usable across `fork`.
 
 use crate::blocks::trampoline::TRAMPOLINES;
+use crate::diagnostics;
 use crate::dispatch::{cpu, initialize};
 use crate::edit::builtin;
 use crate::memory::{accessor::PROPERTY_LOCKS, association::ASSOCIATIONS, monitor::MONITORS, weak::REFERENCES};
@@ -40,6 +41,7 @@ static ALL_LOCKS: AllLocks = AllLocks::new(&[
     &ARENA,
     &PINNED,
     &TRAMPOLINES,
+    &diagnostics::Locks,
 ]);
 
 extern "C" fn before_fork() {

@@ -52,7 +52,10 @@ extern struct objc_slot *(*_objc_selector_type_mismatch)(Class cls, SEL selector
 typedef IMP (*objc_tracing_hook)(id receiver, SEL selector, IMP method, int returning,
                                  void *result);
 
-/** Traces every message of the selector's name. Returns 0, or an errno value. */
+/**
+ * Traces every message of the selector's name, or stops doing so if `hook` is NULL. The hook is called
+ * when a send looks its method up. Returns 0, or EINVAL for a NULL selector.
+ */
 int objc_registerTracingHook(SEL selector, objc_tracing_hook hook);
 
 OBJC_RS_END_DECLS

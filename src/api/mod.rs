@@ -13,6 +13,7 @@ mod c_types;
 mod class_lookup;
 mod class_pairs;
 mod classes;
+mod diagnostics;
 mod encoding;
 mod exceptions;
 mod gcc_locks;

@@ -4,6 +4,7 @@ use crate::memory::count::Released;
 use crate::memory::{self, heap};
 use crate::model::Object;
 use crate::model::block::{Block, HAS_HELPERS, Helpers, NEEDS_FREE};
+use crate::model::events::Contents;
 use crate::sys::{fatal, thread};
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -89,8 +90,8 @@ impl Shared {
     /// The copy has two owners: the block being copied, and the variable's frame.
     fn move_to_heap(self) -> Self {
         let size = self.header().size as usize;
-        let memory =
-            heap::allocate(size).unwrap_or_else(|| fatal!("out of memory for a __block variable of {size} bytes"));
+        let memory = heap::allocate(size, Contents::Variable)
+            .unwrap_or_else(|| fatal!("out of memory for a __block variable of {size} bytes"));
         let copy = Self(memory.cast());
         // SAFETY: the new memory is as large as the variable, and nobody else has it yet.
         unsafe {

@@ -6,6 +6,7 @@
 
 use super::{cpu, lookup, responds, send_with};
 use crate::model::encoding::ReturnKind;
+use crate::model::events::{self, Event};
 use crate::model::hooks::{
     FORWARD, FORWARD_BY_SELECTOR, FORWARD_BY_SLOT, FORWARD_HANDLER, FORWARD_HANDLER_STRET, PROXY_LOOKUP,
 };
@@ -55,6 +56,7 @@ pub fn route_unlisted(receiver: Object, selector: Sel) -> Route {
 type Found = Result<Imp, Id>;
 
 fn find(receiver: Object, class: ClassRef, selector: Sel) -> Found {
+    events::raise(Event::Send { receiver, class, selector });
     if let Some(imp) = lookup::for_send(receiver, class, selector) {
         return Ok(imp);
     }
@@ -155,6 +157,7 @@ fn forwarding_target(receiver: Object, selector: Sel) -> Id {
 }
 
 fn give_up(receiver: Object, selector: Sel) -> Route {
+    events::raise(Event::Unanswered { receiver, selector });
     let class = receiver.class();
     if selector != known::DOES_NOT_RECOGNIZE && responds(class, known::DOES_NOT_RECOGNIZE) {
         // SAFETY: the method takes a selector.

@@ -2,7 +2,7 @@
 
 use super::cache::{self, Entry};
 use super::initialize;
-use crate::model::{ClassRef, Flags, Imp, Method, Object, Runtime, Sel, known, pool_owner};
+use crate::model::{ClassRef, Flags, Imp, Method, Object, Runtime, Sel, events, known, pool_owner};
 use crate::sys::thread;
 
 /// An `-autorelease` override usually ends in `objc_autorelease`, which must then fill the pool
@@ -12,7 +12,8 @@ fn is_noted_autorelease(class: ClassRef, selector: Sel) -> bool {
 }
 
 fn may_send_from_cache(class: ClassRef, selector: Sel) -> bool {
-    class.is(Flags::INITIALIZED) && !is_noted_autorelease(class, selector)
+    let is_watched = events::observer().is_some_and(|observer| observer.watches_sends(selector));
+    class.is(Flags::INITIALIZED) && !is_noted_autorelease(class, selector) && !is_watched
 }
 
 /// Searches the method lists and caches the answer.
@@ -70,5 +71,5 @@ pub fn for_send(receiver: Object, class: ClassRef, selector: Sel) -> Option<Imp>
     if is_noted_autorelease(class, selector) {
         thread::current().autoreleasing.set(receiver.address());
     }
-    Some(imp)
+    Some(events::observer().map_or(imp, |observer| observer.intercept(receiver, class, selector, imp)))
 }

@@ -1,6 +1,6 @@
 //! What synthesized property accessors call. An atomic property is guarded by its address's stripe.
 
-use super::ownership::{awaited_by_retain, copy, mutable_copy, retain_as};
+use super::ownership::{awaited_by_retain, copy, mutable_copy, retain_as, retain_to_keep};
 use super::pool::autorelease_result;
 use super::side_entries::set_class;
 use super::{release, retain};
@@ -69,7 +69,7 @@ pub unsafe fn set(object: Object, offset: isize, value: Id, is_atomic: bool, sem
     let variable = unsafe { object.variable_at(offset) };
     let owned = match semantics {
         Semantics::Retain if variable.get() == value => return,
-        Semantics::Retain => retain(value),
+        Semantics::Retain => retain_to_keep(value),
         Semantics::Copy => copy(value),
         Semantics::MutableCopy => mutable_copy(value),
     };

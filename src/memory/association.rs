@@ -1,8 +1,8 @@
 //! Associated objects, and the two things that the runtime itself attaches to an object.
 
-use super::ownership::{awaited_by_retain, copy};
+use super::ownership::{awaited_by_retain, copy, retain_to_keep};
 use super::pool::autorelease;
-use super::{accessor, release, retain};
+use super::{accessor, release};
 use crate::dispatch::initialize;
 use crate::model::{ClassRef, Flags, Id, Object};
 use crate::sys::address_map::AddressMap;
@@ -76,7 +76,7 @@ pub fn set(owner: Object, key: usize, value: Id, policy: Policy) {
     let value = if policy.copies() {
         copy(value)
     } else if policy.owns() {
-        retain(value)
+        retain_to_keep(value)
     } else {
         value
     };

@@ -4,6 +4,7 @@
 //! owner. The last release makes it negative for a moment and then sets `DYING`; a weak load
 //! refuses both states, so no object comes back to life.
 
+use crate::model::events::{self, Event};
 use crate::sys::thread::is_alone;
 use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
@@ -77,6 +78,8 @@ impl Count {
         // This raced with the last release and lifted the count back to zero, which must not pass
         // for a live object before the releasing thread sets the flag itself.
         self.0.fetch_or(DYING, Relaxed);
+        let address = self.0.as_ptr().addr() + size_of::<Self>();
+        events::raise(Event::UsedAfterLastRelease { address, operation: "retain" });
         false
     }
 

@@ -5,6 +5,7 @@
 
 use super::count::Count;
 use super::thread_exit;
+use crate::model::events::{self, Contents, Event};
 use crate::sys::checkers;
 use crate::sys::thread::{self, RECYCLED_SIZES, Stage};
 use std::ffi::c_void;
@@ -43,12 +44,16 @@ pub unsafe fn count(memory: NonNull<c_void>) -> &'static Count {
 
 /// Uninitialised memory with one owner. `size` is not zero.
 #[inline(always)]
-pub fn allocate(size: usize) -> Option<NonNull<c_void>> {
+pub fn allocate(size: usize, contents: Contents) -> Option<NonNull<c_void>> {
+    reuse(size).or_else(|| allocate_aligned(size, ALIGNMENT, contents))
+}
+
+/// Like [`allocate`], but only from this thread's free lists.
+#[inline(always)]
+pub fn reuse(size: usize) -> Option<NonNull<c_void>> {
     let index = size.wrapping_sub(1) / ALIGNMENT;
     let thread = thread::current();
-    let Some(memory) = thread.recycled.get(index).and_then(|first| NonNull::new(first.get())) else {
-        return allocate_aligned(size, ALIGNMENT);
-    };
+    let memory = NonNull::new(thread.recycled.get(index)?.get())?;
     // SAFETY: memory on a free list has its header, and is this thread's alone.
     let old = unsafe { header(memory).replace(Header { origin: SIGNATURE | index, count: Count::new() }) };
     thread.recycled[index].set(ptr::with_exposed_provenance_mut(old.origin));
@@ -58,7 +63,7 @@ pub fn allocate(size: usize) -> Option<NonNull<c_void>> {
 
 /// Like [`allocate`], for any power-of-two alignment from [`ALIGNMENT`] up.
 #[inline(never)]
-pub fn allocate_aligned(size: usize, alignment: usize) -> Option<NonNull<c_void>> {
+pub fn allocate_aligned(size: usize, alignment: usize, contents: Contents) -> Option<NonNull<c_void>> {
     let is_recycled = alignment == ALIGNMENT && size <= LARGEST_RECYCLED && !checkers::watch_the_heap();
     let (size, kind) = match is_recycled {
         true => (size.next_multiple_of(ALIGNMENT), (size - 1) / ALIGNMENT),
@@ -70,6 +75,9 @@ pub fn allocate_aligned(size: usize, alignment: usize) -> Option<NonNull<c_void>
         let start = if alignment == ALIGNMENT { libc::malloc(total) } else { libc::memalign(alignment, total) };
         let memory = NonNull::new(start)?.byte_add(alignment);
         header(memory).write(Header { origin: SIGNATURE | kind, count: Count::new() });
+        if !is_recycled {
+            events::raise(Event::Allocated { memory, size, contents });
+        }
         Some(memory)
     }
 }
@@ -141,14 +149,27 @@ unsafe fn give_back(memory: NonNull<c_void>, kind: usize) {
     // SAFETY: that is where the allocation starts. The write is volatile so that it is kept.
     unsafe {
         (&raw mut (*header(memory)).origin).write_volatile(0);
-        libc::free(memory.byte_sub(distance).as_ptr());
+        let start = memory.byte_sub(distance);
+        if kind < UNRECYCLED || !events::observer().is_some_and(|observer| observer.adopts_freed(memory, start)) {
+            libc::free(start.as_ptr());
+        }
     }
     if kind < UNRECYCLED && thread::current().stage.get() == Stage::Fresh {
         thread_exit::arm();
     }
 }
 
+/// From now on each allocation raises an event, but for what other threads have on their free lists.
+#[allow(dead_code, reason = "no observer watches the heap yet")]
+pub fn start_watching() {
+    checkers::start_watching();
+    stop_recycling();
+}
+
 pub(super) fn start_recycling() {
+    if checkers::watch_the_heap() {
+        return;
+    }
     for (index, room) in thread::current().recycling_room.iter().enumerate() {
         room.set((RECYCLED_BYTES / ((index + 2) * ALIGNMENT)).min(u8::MAX.into()) as u8);
     }

@@ -2,6 +2,7 @@
 
 use super::{association, heap, weak};
 use crate::dispatch::{send, send_with};
+use crate::model::events::{self, Contents, Event};
 use crate::model::{ClassRef, Flags, Id, Method, Object, known};
 use crate::sys::{Finally, fatal};
 use std::cell::Cell;
@@ -19,7 +20,7 @@ pub fn create(class: ClassRef, extra_bytes: usize) -> Id {
     }
     let size = flags.instance_size().checked_add(extra_bytes)?;
     // SAFETY: the memory is new, and at least a word long.
-    Some(unsafe { zeroed_instance(heap::allocate(size)?, size, class) })
+    Some(unsafe { zeroed_instance(heap::allocate(size, Contents::Instance(class))?, size, class) })
 }
 
 #[inline(always)]
@@ -36,8 +37,12 @@ unsafe fn zeroed_instance(memory: NonNull<c_void>, size: usize, class: ClassRef)
 fn create_unusual(class: ClassRef, extra_bytes: usize) -> Id {
     let alignment = class.record().alignment.load(Relaxed) as usize;
     let size = class.instance_size().checked_add(extra_bytes)?;
-    let memory =
-        if alignment > heap::ALIGNMENT { heap::allocate_aligned(size, alignment) } else { heap::allocate(size) }?;
+    let contents = Contents::Instance(class);
+    let memory = if alignment > heap::ALIGNMENT {
+        heap::allocate_aligned(size, alignment, contents)
+    } else {
+        heap::allocate(size, contents)
+    }?;
     // SAFETY: the memory is new, and at least a word long.
     let object = unsafe { zeroed_instance(memory, size, class) };
     // SAFETY: this runs only if a constructor throws, when nobody has the object.
@@ -128,6 +133,7 @@ unsafe fn dispose_foreign(object: Object) {
     // SAFETY: there is a word before `malloc` memory too. It is the size, never below 16, which
     // tells it from the count of an object that has been disposed of.
     if unsafe { object.as_non_null().cast::<usize>().sub(1).read() } < heap::ALIGNMENT {
+        events::raise(Event::UsedAfterLastRelease { address: object.address(), operation: "object_dispose" });
         fatal!("the object {:p} was freed twice", object.as_ptr());
     }
     destruct(object);

@@ -6,6 +6,7 @@ use super::count::{Count, Released};
 use super::{association, heap, instance, weak};
 use crate::dispatch::{cache, initialize, responds, send, send_with};
 use crate::model::block::Block;
+use crate::model::events::{self, Event};
 use crate::model::{ClassRef, Flags, Id, Object, Sel, known};
 use crate::sys::warning;
 use std::ffi::c_void;
@@ -54,19 +55,37 @@ pub(super) fn awaited_by_retain(object: Object) -> Option<ClassRef> {
 
 #[inline(always)]
 pub fn retain(object: Id) -> Id {
+    retain_or(object, retain_slowly)
+}
+
+/// Like [`retain`], for an owner that outlasts the caller's frame.
+#[inline(always)]
+pub fn retain_to_keep(object: Id) -> Id {
+    retain_or(object, keep_slowly)
+}
+
+#[inline(always)]
+fn retain_or(object: Id, slowly: impl FnOnce(Object) -> Id) -> Id {
     let Some(target) = object.filter(|object| !object.is_tagged()) else { return object };
     match count_if(target, target.quick_flags(), Flags::FAST_COUNT) {
         Some(count) => {
             count.retain();
             object
         }
-        None => retain_slowly(target),
+        None => slowly(target),
     }
 }
 
 #[inline(never)]
 fn retain_slowly(object: Object) -> Id {
+    events::raise(Event::Retain(object));
     retain_as(object, ready_class(object))
+}
+
+#[inline(never)]
+fn keep_slowly(object: Object) -> Id {
+    events::raise(Event::Keep(object));
+    retain_slowly(object)
 }
 
 /// Does not wait for `+initialize` if the runtime counts the class.
@@ -93,6 +112,7 @@ pub fn release(object: Id) {
 
 #[inline(never)]
 fn release_slowly(object: Object) {
+    events::raise(Event::Release(object));
     let class = ready_class(object);
     if let Some(count) = count_if(object, class.flags(), Flags::COUNTED) {
         release_counted(object, count, class.flags());
@@ -135,6 +155,7 @@ pub(super) fn finish_release(object: Object, released: Released) -> bool {
             true
         }
         Released::TooOften => {
+            events::raise(Event::UsedAfterLastRelease { address: object.address(), operation: "release" });
             warning!(
                 "over-release: the {} at {:p} was released after its last owner had gone",
                 object.class().visible(),

@@ -6,6 +6,7 @@
 use super::ownership::{ready_class, takes_message};
 use super::{release, retain, thread_exit};
 use crate::dispatch::{send, send_with};
+use crate::model::events::{self, Event};
 use crate::model::{ClassRef, Flags, Id, Object, known, pool_owner};
 use crate::sys::thread::{self, PoolState, Stage};
 use crate::sys::{fatal, warning};
@@ -178,6 +179,7 @@ unsafe fn pop_unusual(token: *mut c_void) {
     let stack = Stack::current();
     if token.addr() & SIGNATURE_MASK == SIGNATURE {
         if token.addr() & !HEIGHT_MASK != stack.0.token_tag.get() {
+            events::raise(Event::PoppedOnAnotherThread { token: token.addr() });
             warning!("the autorelease pool token {token:p} belongs to another thread, so nothing is released");
         } else if !pool_owner::has_foundation() && thread::current().stage.get() != Stage::Exiting {
             // Foundation does this with pools that an exception abandoned.
@@ -220,6 +222,7 @@ fn autorelease_slowly(object: Object) -> Id {
         return unsafe { send(object, known::AUTORELEASE) };
     }
     if add(object, class) && !Stack::current().0.is_open.get() {
+        events::raise(Event::AutoreleasedWithoutPool { object, is_result: false });
         Stack::current().warn_of_no_pool(object);
     }
     Some(object)
@@ -256,6 +259,9 @@ fn autorelease_result_slowly(object: Object, returns_to: usize) -> Id {
     stack.warn_of_unclaimed_result();
     if add(object, ready_class(object)) {
         stack.0.returned_to.set(returns_to);
+        if !stack.0.is_open.get() {
+            events::raise(Event::AutoreleasedWithoutPool { object, is_result: true });
+        }
     }
     Some(object)
 }

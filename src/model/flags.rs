@@ -3,6 +3,7 @@
 //! Before a class is registered that word holds a small number or a pointer. So the bits that a
 //! fast path tests are the top ones, which are clear until then. Bits 16 to 47 are the instance size.
 
+use super::events;
 use std::ops::BitOr;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,10 +82,11 @@ impl Flags {
     pub(super) fn with_derived(self) -> Self {
         let uncounted = Self::CUSTOM_RETAIN | Self::CUSTOM_RELEASE | Self::IMMORTAL | Self::STACK_BLOCK;
         let is_counted = self.any(Self::HEAP_BLOCK) || !self.any(uncounted);
+        let is_watched = events::observer().is_some_and(|observer| observer.watches_counts());
         let unless = |custom: Self| self.any(Self::INITIALIZED) && !self.any(custom);
         self.with(Self::DERIVED, false)
             .with(Self::COUNTED, is_counted)
-            .with(Self::FAST_COUNT, is_counted && unless(Self::NONE))
+            .with(Self::FAST_COUNT, is_counted && !is_watched && unless(Self::NONE))
             .with(Self::FAST_AUTORELEASE, unless(Self::CUSTOM_AUTORELEASE | Self::IMMORTAL | Self::STACK_BLOCK))
             .with(Self::FAST_ALLOC, self.any(Self::META) && unless(Self::CUSTOM_ALLOC | Self::CUSTOM_ALLOC_WITH_ZONE))
             .with(Self::FAST_INIT, unless(Self::CUSTOM_INIT))

@@ -4,6 +4,7 @@ pub mod attributes;
 pub mod block;
 pub mod class;
 pub mod encoding;
+pub mod events;
 pub mod flags;
 pub mod hooks;
 pub mod ivar;

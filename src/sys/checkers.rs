@@ -38,11 +38,16 @@ fn runs_on_valgrind() -> bool {
     answer != 0
 }
 
-// ORDERING: set while the runtime starts.
+// ORDERING: set while the runtime starts, or before the program starts its threads.
 static HEAP_IS_WATCHED: AtomicBool = AtomicBool::new(false);
 
 pub fn detect() {
     HEAP_IS_WATCHED.store(objc_sanitizer_allocator != 0 || runs_on_valgrind(), Relaxed);
+}
+
+/// For a checker inside the runtime.
+pub fn start_watching() {
+    HEAP_IS_WATCHED.store(true, Relaxed);
 }
 
 /// True if every freed object should go straight back to `free`, where a tool can see it.

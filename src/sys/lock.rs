@@ -19,7 +19,7 @@ pub enum Rank {
     SideTable,
     /// Classes, protocols, caches, slots and `+initialize` bookkeeping.
     Runtime,
-    /// Selectors, images and block trampolines. Nothing nests inside these.
+    /// Selectors, images, block trampolines and the records of diagnostics. Nothing nests inside these.
     Leaf,
 }
 

@@ -1,0 +1,41 @@
+//! The tracing trampoline for x86_64.
+
+use super::{Call, enter, leave};
+use crate::dispatch::cpu::moves_arguments;
+use crate::model::Imp;
+use crate::model::encoding::ReturnKind;
+use std::arch::{global_asm, is_x86_feature_detected};
+use std::mem::offset_of;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// The x87, SSE, AVX and lower AVX-512 registers, for `xsave`.
+const SAVED_STATE: u32 = 0x47;
+const STATE_BYTES: usize = 2688;
+
+// ORDERING: set before any hook is.
+static HAS_XSAVE: AtomicBool = AtomicBool::new(false);
+
+pub fn start() {
+    HAS_XSAVE.store(is_x86_feature_detected!("xsave"), Relaxed);
+}
+
+global_asm!(
+    ".hidden {enter}, {leave}, {has_xsave}",
+    include_str!("x86_64.s"),
+    call_size = const size_of::<Call>(),
+    method = const offset_of!(Call, method),
+    saved_state = const SAVED_STATE,
+    state_bytes = const STATE_BYTES,
+    enter = sym enter,
+    leave = sym leave,
+    has_xsave = sym HAS_XSAVE,
+);
+
+unsafe extern "C" {
+    fn objc_traced_call();
+    fn objc_traced_call_stret();
+}
+
+pub fn trampoline(result: ReturnKind) -> Imp {
+    Imp::of(if moves_arguments(result) { objc_traced_call_stret as _ } else { objc_traced_call as _ })
+}

@@ -1,0 +1,94 @@
+//! The one interface through which diagnostics observe the runtime.
+//!
+//! Only slow paths raise events. An observer gets to see the rest by having the fast paths declined:
+//! it withholds cache entries, leaves `FAST_COUNT` clear, and stops the heap from recycling.
+
+#![allow(dead_code, reason = "no observer reads the events yet")]
+
+use super::block::Block;
+use super::{ClassRef, Imp, Object, Sel};
+use std::ffi::c_void;
+use std::ptr::NonNull;
+use std::sync::OnceLock;
+
+/// What a piece of the runtime's heap is for.
+#[derive(Clone, Copy)]
+pub enum Contents {
+    Instance(ClassRef),
+    Block,
+    /// A `__block` variable.
+    Variable,
+}
+
+/// None is raised under the runtime lock or a leaf lock.
+#[derive(Clone, Copy)]
+pub enum Event {
+    /// The search for the method starts at `class`.
+    Send {
+        receiver: Object,
+        class: ClassRef,
+        selector: Sel,
+    },
+    /// No method, resolver, hook or forwarding target would have the message.
+    Unanswered {
+        receiver: Object,
+        selector: Sel,
+    },
+    Retain(Object),
+    Release(Object),
+    /// A retaining property or association is about to retain the object.
+    Keep(Object),
+    /// What is at `address` has no owner left, and may have been freed.
+    UsedAfterLastRelease {
+        address: usize,
+        operation: &'static str,
+    },
+    /// The memory is not yet initialised, and is never recycled.
+    Allocated {
+        memory: NonNull<c_void>,
+        size: usize,
+        contents: Contents,
+    },
+    /// The caller may yet take a function's result back.
+    AutoreleasedWithoutPool {
+        object: Object,
+        is_result: bool,
+    },
+    PoppedOnAnotherThread {
+        token: usize,
+    },
+}
+
+/// Each method may be called on any thread.
+pub trait Observer: Sync {
+    fn notice(&self, event: Event);
+    /// Whether every send of `selector` must take the slow path. May be asked under the runtime lock.
+    fn watches_sends(&self, selector: Sel) -> bool;
+    /// Whether every retain and release must take the slow path. Takes no lock.
+    fn watches_counts(&self) -> bool;
+    /// The code to run in place of `method`. May run user code.
+    fn intercept(&self, receiver: Object, class: ClassRef, selector: Sel, method: Imp) -> Imp;
+    /// Calls `copy`, which fills new `memory` from `original` and runs the copy helper.
+    fn copy_block(&self, original: Block, memory: NonNull<c_void>, copy: &mut dyn FnMut());
+    /// True if the observer will itself free `allocation`, which holds the dead `memory`.
+    fn adopts_freed(&self, memory: NonNull<c_void>, allocation: NonNull<c_void>) -> bool;
+}
+
+static OBSERVER: OnceLock<&'static dyn Observer> = OnceLock::new();
+
+/// The first observer stays for good.
+pub fn install(observer: &'static dyn Observer) {
+    OBSERVER.get_or_init(|| observer);
+}
+
+#[inline(always)]
+pub fn observer() -> Option<&'static dyn Observer> {
+    OBSERVER.get().copied()
+}
+
+#[inline(always)]
+pub fn raise(event: Event) {
+    if let Some(observer) = observer() {
+        observer.notice(event);
+    }
+}

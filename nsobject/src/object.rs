@@ -261,11 +261,11 @@ extern "C-unwind" fn debug_description(this: Id, _: Sel) -> Id {
 // Messages
 
 extern "C-unwind" fn responds_to(this: Id, _: Sel, name: Sel) -> Bool {
-    runtime::class_respondsToSelector(runtime::object_getClass(this), name)
+    runtime::object_getClass(this).lists_or_resolves(name).into()
 }
 
 extern "C-unwind" fn instances_respond_to(class: Class, _: Sel, name: Sel) -> Bool {
-    runtime::class_respondsToSelector(class, name)
+    class.lists_or_resolves(name).into()
 }
 
 /// Treats a null selector as one that the receiver does not know.

@@ -41,6 +41,7 @@ unsafe extern "C-unwind" {
     fn objc_msgSend();
 
     pub safe fn class_createInstance(class: Class, extra_bytes: usize) -> Id;
+    pub safe fn class_getInstanceMethod(class: Class, name: Sel) -> *const c_void;
     pub safe fn class_getMethodImplementation(class: Class, name: Sel) -> Imp;
     pub safe fn class_getName(class: Class) -> *const c_char;
     pub safe fn class_getSuperclass(class: Class) -> Class;
@@ -123,6 +124,11 @@ impl Class {
     /// The class and its superclasses.
     pub fn lineage(self) -> impl Iterator<Item = Self> {
         iter::successors(Some(self), |&class| Some(class_getSuperclass(class))).take_while(|class| !class.0.is_null())
+    }
+
+    /// Only the second question, which is the slower, gives the class's resolver its chance.
+    pub fn lists_or_resolves(self, name: Sel) -> bool {
+        class_respondsToSelector(self, name) != 0 || !class_getInstanceMethod(self, name).is_null()
     }
 
     pub fn inherits_from(self, ancestor: Self) -> bool {

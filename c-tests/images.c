@@ -1,6 +1,9 @@
 // What a C host learns about the classes of a plug-in.
 // test-needs: blocks
+// test-case: gnustep-2
 // test-plugin: shapes parts/shapes.m abi=gnustep-2.0 -DVERSION=1
+// test-case: legacy
+// test-plugin: shapes parts/shapes.m abi=gnustep-1.9 -DVERSION=1
 #include "support/objects.h"
 #include <dlfcn.h>
 
@@ -67,14 +70,14 @@ static BOOL name_the_root(Class cls, const char **name)
 	return YES;
 }
 
-int main(void)
+int main(UNUSED int argc, char **argv)
 {
 	root_class();
 	_objc_load_callback = note_loaded;
 	void *plugin = dlopen("./shapes.so", RTLD_NOW);
 	EXPECT(plugin);
 	CHECK_EQ(classes_loaded, 3);
-	CHECK_EQ(categories_loaded, 1);
+	CHECK_EQ(categories_loaded, !strcmp(argv[1], "legacy"));
 	images_name_their_classes();
 	enumeration_filters_and_stops(plugin);
 

@@ -1,4 +1,5 @@
 // Making protocols at run time, inspecting them and adopting them.
+// test-stderr: protocol Base is not changed: it has been registered
 #include "support/objects.h"
 
 // Kinds 0 to 3 are the combinations of required or optional, and instance or class.

@@ -12,6 +12,7 @@ int main(void)
 	struct objc_slot *old = objc_get_slot(child, value);
 	CHECK_EQ(old->method, return_1);
 	CHECK_STR(old->types, "q@:");
+	EXPECT(!old->owner);
 	EXPECT(sel_isEqual(old->selector, value));
 	CHECK_EQ(objc_msg_lookup_sender(&receiver, value, nil)->method, return_1);
 	EXPECT(!objc_get_slot(child, SELECTOR(absent)) && !objc_get_slot2(child, SELECTOR(absent), NULL));

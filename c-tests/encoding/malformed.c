@@ -17,6 +17,10 @@
 // test-stderr: type encoding "i" is not a struct or a union
 // test-case: member
 // test-stderr: type encoding "{S=ii" ends too early
+// test-case: huge-member
+// test-stderr: type encoding "{S=[600000000c]i}" describes a type that is too large
+// test-case: no-member
+// test-stderr: needs objc_layout_structure_next_member to have found a member
 // test-case: null
 // test-stderr: a type encoding is null
 #include "check.h"
@@ -27,6 +31,7 @@ static void walk(const char *type)
 	struct objc_struct_layout layout;
 	objc_layout_structure(type, &layout);
 	while (objc_layout_structure_next_member(&layout)) {}
+	objc_layout_structure_get_info(&layout, NULL, NULL, NULL);
 }
 
 int main(int argc, char **argv)
@@ -43,6 +48,8 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], "vector")) objc_sizeof_type("[2]");
 	if (!strcmp(argv[1], "scalar")) walk("i");
 	if (!strcmp(argv[1], "member")) walk("{S=ii");
+	if (!strcmp(argv[1], "huge-member")) walk("{S=[600000000c]i}");
+	if (!strcmp(argv[1], "no-member")) walk("{S=i}");
 	if (!strcmp(argv[1], "null")) objc_skip_typespec(NULL);
 	FAIL("the encoding was accepted");
 }

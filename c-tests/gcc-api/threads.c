@@ -69,7 +69,13 @@ static void detached_threads(void)
 	objc_mutex_unlock(mutex);
 }
 
-static void *try_to_lock(UNUSED void *unused) { return (void *)(intptr_t)objc_mutex_trylock(mutex); }
+static void *contend(UNUSED void *unused)
+{
+	CHECK_EQ(objc_mutex_trylock(mutex), -1);
+	CHECK_EQ(objc_mutex_unlock(mutex), -1);
+	CHECK_EQ(objc_condition_wait(changed, mutex), -1);
+	return NULL;
+}
 
 static void recursion(void)
 {
@@ -80,10 +86,8 @@ static void recursion(void)
 	CHECK_EQ(objc_condition_wait(changed, mutex), -1);
 
 	pthread_t thread;
-	void *result;
-	pthread_create(&thread, NULL, try_to_lock, NULL);
-	pthread_join(thread, &result);
-	CHECK_EQ(result, -1);
+	pthread_create(&thread, NULL, contend, NULL);
+	pthread_join(thread, NULL);
 
 	CHECK_EQ(objc_mutex_unlock(mutex), 1);
 	CHECK_EQ(objc_mutex_unlock(mutex), 0);
@@ -128,7 +132,9 @@ int main(int argc, char **argv)
 		objc_thread_remove();
 	}
 
+	CHECK_EQ(objc_thread_set_data(&added), 0);
 	detached_threads();
+	CHECK_EQ(objc_thread_get_data(), &added);
 	CHECK_EQ(callbacks, added ? 0 : 1);
 	EXPECT(objc_set_thread_callback(NULL) == count_callback);
 	recursion();
@@ -140,9 +146,9 @@ int main(int argc, char **argv)
 
 	CHECK_EQ(objc_condition_deallocate(changed), 0);
 	CHECK_EQ(objc_mutex_deallocate(mutex), 1);
-	CHECK_EQ(objc_mutex_lock(NULL), -1);
-	CHECK_EQ(objc_mutex_deallocate(NULL), -1);
-	CHECK_EQ(objc_condition_signal(NULL), -1);
-	CHECK_EQ(objc_condition_deallocate(NULL), -1);
+	EXPECT(objc_mutex_lock(NULL) == -1 && objc_mutex_trylock(NULL) == -1);
+	EXPECT(objc_mutex_unlock(NULL) == -1 && objc_mutex_deallocate(NULL) == -1);
+	EXPECT(objc_condition_signal(NULL) == -1 && objc_condition_broadcast(NULL) == -1);
+	EXPECT(objc_condition_wait(NULL, NULL) == -1 && objc_condition_deallocate(NULL) == -1);
 	return 0;
 }

@@ -45,7 +45,7 @@ const char *objc_skip_offset(const char *type);
 /** What follows the first type and its frame offset: the next argument of a method. */
 const char *objc_skip_argspec(const char *type);
 
-/** A walk over the members of a struct. The caller allocates it. */
+/** A walk over the members of a struct or union of less than 512 MiB. The caller allocates it. */
 struct objc_struct_layout {
     const char *original_type;
     const char *type;
@@ -61,7 +61,7 @@ BOOL objc_layout_structure_next_member(struct objc_struct_layout *layout);
 /** Describes the current member, in bytes. Any of the three results may be null. */
 void objc_layout_structure_get_info(struct objc_struct_layout *layout, unsigned int *offset,
                                     unsigned int *alignment, const char **type);
-/** After the last member, gives the whole struct's size and alignment. Either may be null. */
+/** Ends the walk, and gives the whole struct's size and alignment. Either may be null. */
 void objc_layout_finish_structure(struct objc_struct_layout *layout, unsigned int *size,
                                   unsigned int *alignment);
 

@@ -96,7 +96,10 @@ typedef BOOL (*objc_hook_getClass)(const char *name, Class *found);
 /** Installs that hook. `*previous`, which is never null, is stored before the hook can run. */
 void objc_setHook_getClass(objc_hook_getClass hook, objc_hook_getClass *previous);
 
-/** Hook: called for each class that an image brings (null `category`), and for each category. */
+/**
+ * Hook: called for each class that an image brings, with a null `category`. Under the gcc,
+ * gnustep-1 and objfw ABIs it is called for each category too.
+ */
 extern void (*_objc_load_callback)(Class cls, struct objc_category *category);
 
 /* ---- Images ---- */
@@ -226,13 +229,13 @@ void class_setWeakIvarLayout(Class cls, OBJC_RS_IVAR_LAYOUT layout);
 
 /* ---- Methods ---- */
 
-/** The instance method of this name in `cls` or a superclass. */
+/** The instance method of this name in `cls` or a superclass. Failing that, asks the resolver. */
 Method class_getInstanceMethod(Class cls, SEL name);
-/** The class method of this name in `cls` or a superclass. */
+/** The same for a class method. */
 Method class_getClassMethod(Class cls, SEL name);
 /** The methods of `cls` itself and its categories. Pass the metaclass for class methods. */
 Method *class_copyMethodList(Class cls, unsigned int *count);
-/** Whether instances have a method of this name. */
+/** Whether instances have a method of this name. Does not ask the resolver. */
 BOOL class_respondsToSelector(Class cls, SEL name);
 /** What a message to an instance would call, which may be a forwarding function. */
 IMP class_getMethodImplementation(Class cls, SEL name);
@@ -333,7 +336,7 @@ Protocol *__unsafe_unretained *objc_copyProtocolList(unsigned int *count);
 BOOL class_conformsToProtocol(Class cls, Protocol *protocol);
 /** The protocols that `cls` itself and its categories adopt. */
 Protocol *__unsafe_unretained *class_copyProtocolList(Class cls, unsigned int *count);
-/** Makes `cls` adopt `protocol`. NO if it already conforms. */
+/** Makes `cls` adopt `protocol`. NO if its own protocols already include that one. */
 BOOL class_addProtocol(Class cls, Protocol *protocol);
 
 /** The protocol's name. */

@@ -13,7 +13,7 @@ struct objc_slot2 {
 
 /** The older form of a slot. The runtime owns it, and it outlives the call. */
 struct objc_slot {
-    Class owner;       /**< the class that lists the method */
+    Class owner;       /**< Nil */
     Class cachedFor;   /**< free for a caller's cache to use */
     const char *types; /**< the method's type encoding */
     int version;       /**< 0 if the slot must not be cached */

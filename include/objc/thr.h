@@ -21,7 +21,7 @@ int objc_thread_exit(void);
 objc_thread_t objc_thread_id(void);
 /** Lets other threads run. */
 void objc_thread_yield(void);
-/** Sets the calling thread's priority. Returns 0, or -1 if the system refuses. */
+/** Sets the calling thread's priority to the nearest that its policy has. Returns 0, or -1. */
 int objc_thread_set_priority(int priority);
 /** The calling thread's priority. */
 int objc_thread_get_priority(void);
@@ -29,9 +29,9 @@ int objc_thread_get_priority(void);
 int objc_thread_set_data(void *data);
 /** That pointer; null at first. */
 void *objc_thread_get_data(void);
-/** Announces a thread that objc_thread_detach did not start. */
+/** Announces a thread that objc_thread_detach did not start. The callback below is then skipped. */
 void objc_thread_add(void);
-/** Undoes objc_thread_add. */
+/** Ends what objc_thread_add began. The runtime keeps no list of threads, so nothing changes. */
 void objc_thread_remove(void);
 
 /** Called once, in the first thread that objc_thread_detach starts, before its message. */

@@ -23,4 +23,7 @@ mod sys;
 
 /// The parsers, for the fuzz targets. The product's interface is its C headers.
 #[doc(hidden)]
-pub use model::{attributes, encoding};
+pub use {
+    exceptions::lsda,
+    model::{attributes, encoding},
+};

@@ -1,11 +1,7 @@
 //! The operations on type encodings never panic, and agree with one another.
 #![no_main]
 
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/model/encoding/mod.rs"]
-mod encoding;
-
-use encoding::{RecordLayout, ReturnKind};
+use objc::encoding::{self, RecordLayout, ReturnKind};
 
 fn check_type(text: &[u8]) {
     let kind = encoding::return_kind(text);
@@ -33,10 +29,7 @@ fn check_type(text: &[u8]) {
 fn check_signature(text: &[u8], other: &[u8]) {
     let is_sound = encoding::signature_parts(text).all(|part| part.is_ok());
     assert_eq!(encoding::same_signature(text, text), is_sound);
-    assert_eq!(
-        encoding::same_signature(text, other),
-        encoding::same_signature(other, text)
-    );
+    assert_eq!(encoding::same_signature(text, other), encoding::same_signature(other, text));
     assert!(encoding::without_class_names(text).len() <= text.len());
 }
 

@@ -1,11 +1,7 @@
 //! Any bytes can be read as an exception table, as a personality would, without a panic or a hang.
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../src/exceptions/lsda.rs"]
-mod lsda;
-
-use lsda::{Action, CallSite, Table};
+use objc::lsda::{self, Action, CallSite, Table};
 
 const FUNCTION: usize = 0x1000;
 
@@ -19,9 +15,7 @@ fn read(bytes: &[u8], address: usize) -> lsda::Result<()> {
         match action? {
             Action::Cleanup => {}
             Action::Catch(selector) => _ = table.catch_type(selector)?,
-            Action::Filter(selector) => table
-                .allowed_types(selector)
-                .try_for_each(|ty| ty.map(drop))?,
+            Action::Filter(selector) => table.allowed_types(selector).try_for_each(|ty| ty.map(drop))?,
         }
     }
     Ok(())

@@ -15,7 +15,7 @@ pub mod hooks;
 mod images;
 mod legacy;
 mod log;
-mod lsda;
+pub mod lsda;
 mod opaque;
 mod personality;
 mod record;

@@ -2,6 +2,7 @@
 
 use super::c_types::Class;
 use crate::memory::{instance, ivars};
+use crate::model::object::in_memory;
 use crate::model::{Id, Object};
 use std::ffi::c_void;
 
@@ -24,7 +25,7 @@ pub unsafe extern "C-unwind" fn object_copy(object: Id, extra_bytes: usize) -> I
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_dispose(object: Id) -> Id {
     // SAFETY: the caller's promise.
-    unsafe { instance::dispose(object.filter(|object| !object.is_tagged())?) };
+    unsafe { instance::dispose(in_memory(object)?) };
     None
 }
 

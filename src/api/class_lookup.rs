@@ -37,13 +37,14 @@ fn find(name: Text<'_>) -> Class {
 #[inline(always)]
 fn find_for_compiled_code(name: Text<'_>) -> Class {
     #[cold]
-    fn not_registered(name: Text<'_>) -> Class {
-        ask_all_hooks(name).or_else(|| {
+    fn by_contents(name: Text<'_>) -> Class {
+        registry::remember_literal(name);
+        find(name).or_else(|| {
             registry::stop_if_orphaned(name);
             None
         })
     }
-    registry::class_by_text(name).or_else(|| not_registered(name))
+    registry::class_by_literal(name).or_else(|| by_contents(name))
 }
 
 #[unsafe(no_mangle)]

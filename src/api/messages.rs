@@ -11,32 +11,41 @@ use crate::model::{Id, Imp, Object, Sel};
 type ResultOf = fn(Sel) -> ReturnKind;
 
 #[inline(always)]
-fn lookup(receiver: Id, selector: Sel, result: ResultOf, result_for_nil: ResultOf) -> Imp {
+fn lookup(receiver: Id, selector: Sel, result: ResultOf, result_for_nil: impl Fn(Sel) -> ReturnKind) -> Imp {
+    #[cold]
     #[inline(never)]
     fn slowly(receiver: Object, selector: Sel, result: ResultOf) -> Imp {
         let class = receiver.class();
         cache::sendable(class, selector).unwrap_or_else(|| forward::imp_for_receiver(receiver, class, selector, result))
     }
 
-    match receiver {
-        Some(receiver) => match receiver.quick_class().and_then(|class| cache::sendable(class, selector)) {
-            Some(imp) => imp,
-            None => slowly(receiver, selector, result),
-        },
-        None => for_nil(selector, result_for_nil),
-    }
+    let Some(receiver) = receiver else { return for_nil(selector, result_for_nil) };
+    let cached = receiver.quick_class().and_then(|class| cache::sendable(class, selector));
+    cached.unwrap_or_else(|| slowly(receiver, selector, result))
 }
 
+#[cold]
 #[inline(never)]
-pub fn for_nil(selector: Sel, result: ResultOf) -> Imp {
+fn for_nil(selector: Sel, result: impl Fn(Sel) -> ReturnKind) -> Imp {
     cpu::zero_imp(result(selector))
 }
 
+#[cold]
+#[inline(never)]
+fn for_no_class(selector: Sel, result: ResultOf) -> Imp {
+    cpu::forwarder(result(selector))
+}
+
 #[inline(always)]
-pub fn lookup_super(target: &Super, selector: Sel, result: ResultOf, result_for_nil: ResultOf) -> Imp {
+pub fn lookup_super(
+    target: &Super,
+    selector: Sel,
+    result: ResultOf,
+    result_for_nil: impl Fn(Sel) -> ReturnKind,
+) -> Imp {
     match *target {
         Super { receiver: None, .. } => for_nil(selector, result_for_nil),
-        Super { class: None, .. } => cpu::forwarder(result(selector)),
+        Super { class: None, .. } => for_no_class(selector, result),
         Super { receiver: Some(receiver), class: Some(class) } => cache::sendable(class, selector)
             .unwrap_or_else(|| forward::imp_for_receiver(receiver, class, selector, result)),
     }

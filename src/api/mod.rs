@@ -5,6 +5,7 @@
 //! One that can run user code is `C-unwind`.
 
 mod accessors;
+mod alignment;
 mod allocation;
 mod arc;
 mod associations;

@@ -1,7 +1,7 @@
 //! Weak references.
 
 use crate::memory::ownership::count_if;
-use crate::memory::{pool, weak};
+use crate::memory::{pool, weak, weak_cache};
 use crate::model::object::Variable;
 use crate::model::{Flags, Id};
 
@@ -19,12 +19,12 @@ pub extern "C-unwind" fn objc_storeWeak(location: Location<'_>, object: Id) -> I
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_loadWeakRetained(location: Location<'_>) -> Id {
-    weak::load_retained(location?)
+    weak_cache::load_retained(location?)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_loadWeak(location: Location<'_>) -> Id {
-    pool::autorelease(weak::load_retained(location?))
+    pool::autorelease(weak_cache::load_retained(location?))
 }
 
 #[unsafe(no_mangle)]

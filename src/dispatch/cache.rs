@@ -140,7 +140,7 @@ impl Table {
                 if matches(found) {
                     return Ok((bucket.as_ref(), found));
                 }
-                std::hint::cold_path();
+                crate::sys::cold_path();
                 if found == 0 {
                     return Err(bucket.as_ref());
                 }

@@ -2,17 +2,28 @@
 
 use crate::model::Sel;
 use crate::model::encoding::{ReturnKind, return_kind};
+use crate::sys::Text;
 
 /// Goes by the selector's own types alone.
-#[inline]
+#[inline(always)]
 pub fn declared_result(selector: Sel) -> ReturnKind {
+    // Messages to nil are common, and nearly all of them return one of these.
+    const PLAIN: u128 = byte_set(b"v@#:*^cCsSiIlLqQBfd");
     match selector.types() {
-        // Messages to nil are common, and nearly all of them return one of these.
-        Some(types) if !matches!(types.first_byte(), b'v' | b'@' | b'C' | b'c' | b'i' | b'I' | b'q' | b'Q' | b'#') => {
-            return_kind(types.bytes())
+        Some(types) if PLAIN.checked_shr(types.first_byte().into()).is_none_or(|bits| bits & 1 == 0) => {
+            parsed_result(types)
         }
         _ => ReturnKind::Registers,
     }
+}
+
+const fn byte_set(bytes: &[u8]) -> u128 {
+    if let [first, rest @ ..] = bytes { 1 << *first | byte_set(rest) } else { 0 }
+}
+
+#[cold]
+fn parsed_result(types: Text<'_>) -> ReturnKind {
+    return_kind(types.bytes())
 }
 
 /// Goes by the selector's types, or else by those of its name, provided that they all agree.

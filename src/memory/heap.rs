@@ -10,23 +10,49 @@ use crate::sys::checkers;
 use crate::sys::thread::{self, RECYCLED_SIZES, Stage};
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 
 pub const ALIGNMENT: usize = 16;
 const LARGEST_RECYCLED: usize = RECYCLED_SIZES * ALIGNMENT;
 /// What one thread may keep of one size.
-const RECYCLED_BYTES: usize = 8 * 1024;
+const RECYCLED_BYTES: usize = 32 * 1024;
 
+// A header's first word is the signature, how many threads hold the memory, and its kind.
 /// Tells this memory from any other that is passed to `object_dispose`.
-const SIGNATURE: usize = 0x0b1e_c7c0_de5a_fe00;
-/// The low byte of a header is a recycled size's index, or this plus the base-2 logarithm of the
-/// distance back to the start of the allocation.
+const SIGNATURE: usize = 0x0b1e_c7c0_de00_0000;
+const ONE_HOLD: usize = 0x100;
+const HOLDS: usize = 0xffff * ONE_HOLD;
+/// The kind is a recycled size's index, or this plus the base-2 logarithm of the distance back to
+/// the start of the allocation.
 const UNRECYCLED: usize = 0x80;
+/// Replaces a recycled size's index, and for good, when the memory is first held.
+const HELD: usize = 0x40;
+const KIND: usize = 0xff;
+/// The memory has been freed, and its last holder gives it back. This spoils the signature.
+const ABANDONED: usize = 1 << 63;
 
 #[repr(C)]
 struct Header {
     /// While the memory is on a free list, the next one's address.
-    origin: usize,
+    /// ORDERING: only holders share this word; see [`let_go`].
+    origin: AtomicUsize,
     count: Count,
+}
+
+impl Header {
+    #[inline(always)]
+    fn new(kind: usize) -> Self {
+        Self { origin: AtomicUsize::new(SIGNATURE | kind), count: Count::new() }
+    }
+}
+
+/// # Safety
+/// The two words before `memory` can be read, and outlive the result.
+#[inline(always)]
+unsafe fn origin(memory: NonNull<c_void>) -> &'static AtomicUsize {
+    // SAFETY: the caller's promise.
+    unsafe { &(*header(memory)).origin }
 }
 
 #[inline(always)]
@@ -55,8 +81,8 @@ pub fn reuse(size: usize) -> Option<NonNull<c_void>> {
     let thread = thread::current();
     let memory = NonNull::new(thread.recycled.get(index)?.get())?;
     // SAFETY: memory on a free list has its header, and is this thread's alone.
-    let old = unsafe { header(memory).replace(Header { origin: SIGNATURE | index, count: Count::new() }) };
-    thread.recycled[index].set(ptr::with_exposed_provenance_mut(old.origin));
+    let old = unsafe { header(memory).replace(Header::new(index)) };
+    thread.recycled[index].set(ptr::with_exposed_provenance_mut(old.origin.into_inner()));
     thread.recycling_room[index].update(|room| room + 1);
     Some(memory)
 }
@@ -74,7 +100,7 @@ pub fn allocate_aligned(size: usize, alignment: usize, contents: Contents) -> Op
     unsafe {
         let start = if alignment == ALIGNMENT { libc::malloc(total) } else { libc::memalign(alignment, total) };
         let memory = NonNull::new(start)?.byte_add(alignment);
-        header(memory).write(Header { origin: SIGNATURE | kind, count: Count::new() });
+        header(memory).write(Header::new(kind));
         if !is_recycled {
             events::raise(Event::Allocated { memory, size, contents });
         }
@@ -106,7 +132,7 @@ pub unsafe fn clear(memory: NonNull<c_void>, size: usize) {
 #[inline(always)]
 pub unsafe fn owns(memory: NonNull<c_void>) -> bool {
     // SAFETY: the caller's promise.
-    unsafe { (*header(memory)).origin & !0xff == SIGNATURE }
+    unsafe { origin(memory).load(Relaxed) & !(HOLDS | KIND) == SIGNATURE }
 }
 
 fn distance_to_start(kind: usize) -> usize {
@@ -120,7 +146,7 @@ fn distance_to_start(kind: usize) -> usize {
 pub unsafe fn usable_size(memory: NonNull<c_void>) -> Option<usize> {
     // SAFETY: the caller's promise, and the header says where the allocation starts.
     unsafe {
-        let distance = owns(memory).then(|| distance_to_start((*header(memory)).origin & 0xff))?;
+        let distance = owns(memory).then(|| distance_to_start(origin(memory).load(Relaxed) & KIND))?;
         Some(libc::malloc_usable_size(memory.byte_sub(distance).as_ptr()) - distance)
     }
 }
@@ -131,12 +157,12 @@ pub unsafe fn usable_size(memory: NonNull<c_void>) -> Option<usize> {
 pub unsafe fn free(memory: NonNull<c_void>) {
     let thread = thread::current();
     // SAFETY: the caller's promise.
-    let origin = unsafe { &mut (*header(memory)).origin };
-    let kind = *origin & 0xff;
+    let origin = unsafe { origin(memory) };
+    let kind = origin.load(Relaxed) & KIND;
     match thread.recycling_room.get(kind) {
         Some(room) if room.get() != 0 => {
             room.set(room.get() - 1);
-            *origin = thread.recycled[kind].replace(memory.as_ptr()).expose_provenance();
+            origin.store(thread.recycled[kind].replace(memory.as_ptr()).expose_provenance(), Relaxed);
         }
         // SAFETY: the caller's promise.
         _ => unsafe { give_back(memory, kind) },
@@ -145,17 +171,47 @@ pub unsafe fn free(memory: NonNull<c_void>) {
 
 #[inline(never)]
 unsafe fn give_back(memory: NonNull<c_void>, kind: usize) {
+    // SAFETY: the memory has not been freed. ORDERING: as in `let_go`.
+    if kind == HELD && unsafe { origin(memory) }.fetch_or(ABANDONED, AcqRel) & HOLDS != 0 {
+        return;
+    }
     let distance = distance_to_start(kind);
     // SAFETY: that is where the allocation starts. The write is volatile so that it is kept.
     unsafe {
-        (&raw mut (*header(memory)).origin).write_volatile(0);
+        origin(memory).as_ptr().write_volatile(0);
         let start = memory.byte_sub(distance);
         if kind < UNRECYCLED || !events::observer().is_some_and(|observer| observer.adopts_freed(memory, start)) {
             libc::free(start.as_ptr());
         }
     }
-    if kind < UNRECYCLED && thread::current().stage.get() == Stage::Fresh {
+    if kind < RECYCLED_SIZES && thread::current().stage.get() == Stage::Fresh {
         thread_exit::arm();
+    }
+}
+
+/// Keeps small memory readable, even after [`free`], until [`let_go`]. False for any other.
+///
+/// # Safety
+/// `memory` is a live object's.
+pub(super) unsafe fn hold(memory: NonNull<c_void>) -> bool {
+    let held = |word: usize| {
+        let is_small = word & !(HOLDS | KIND) == SIGNATURE && word & UNRECYCLED == 0;
+        (is_small && word & HOLDS != HOLDS).then(|| (word & !KIND | HELD) + ONE_HOLD)
+    };
+    // SAFETY: the caller's promise. ORDERING: the caller's release of the object publishes this.
+    unsafe { origin(memory) }.fetch_update(Relaxed, Relaxed, held).is_ok()
+}
+
+/// # Safety
+/// This thread holds `memory`.
+#[inline(never)]
+pub(super) unsafe fn let_go(memory: NonNull<c_void>) {
+    // SAFETY: the hold has kept the memory, and whoever comes last has it alone.
+    // ORDERING: each holder, and `give_back`, releases its reads to the one that frees the memory.
+    unsafe {
+        if origin(memory).fetch_sub(ONE_HOLD, AcqRel) & (ABANDONED | HOLDS) == ABANDONED | ONE_HOLD {
+            give_back(memory, HELD);
+        }
     }
 }
 
@@ -171,7 +227,7 @@ pub(super) fn start_recycling() {
         return;
     }
     for (index, room) in thread::current().recycling_room.iter().enumerate() {
-        room.set((RECYCLED_BYTES / ((index + 2) * ALIGNMENT)).min(u8::MAX.into()) as u8);
+        room.set((RECYCLED_BYTES / ((index + 2) * ALIGNMENT)) as u16);
     }
 }
 
@@ -182,7 +238,7 @@ pub(super) fn stop_recycling() {
         while let Some(memory) = NonNull::new(first.get()) {
             // SAFETY: memory on a free list has its header, and is this thread's alone.
             unsafe {
-                first.set(ptr::with_exposed_provenance_mut((*header(memory)).origin));
+                first.set(ptr::with_exposed_provenance_mut(origin(memory).load(Relaxed)));
                 give_back(memory, index);
             }
         }

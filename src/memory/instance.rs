@@ -4,7 +4,7 @@ use super::{association, heap, weak};
 use crate::dispatch::{send, send_with};
 use crate::model::events::{self, Contents, Event};
 use crate::model::{ClassRef, Flags, Id, Method, Object, known};
-use crate::sys::{Finally, fatal};
+use crate::sys::{Finally, fatal, likely};
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -144,21 +144,33 @@ unsafe fn dispose_foreign(object: Object) {
 /// `+alloc`, skipped where the class allows. Runs user code.
 #[inline(always)]
 pub fn alloc(class: Object) -> Id {
-    // SAFETY: `+alloc` takes no arguments and returns an object.
-    trivially_allocated(class).map_or_else(|| unsafe { send(class, known::ALLOC) }, |class| create(class, 0))
+    match trivially_allocated(class) {
+        Some(class) => create(class, 0),
+        None => alloc_slowly(class),
+    }
+}
+
+#[inline(never)]
+fn alloc_slowly(class: Object) -> Id {
+    match once_initialized(class, trivially_allocated) {
+        Some(class) => create(class, 0),
+        // SAFETY: `+alloc` takes no arguments and returns an object.
+        None => unsafe { send(class, known::ALLOC) },
+    }
 }
 
 /// `+allocWithZone:` with no zone, skipped where the class allows. Runs user code.
 pub fn alloc_with_zone(class: Object) -> Id {
-    // SAFETY: `+allocWithZone:` takes a pointer and returns an object.
-    let message = || unsafe { send_with(class, known::ALLOC_WITH_ZONE, std::ptr::null::<c_void>()) };
-    trivially_allocated(class).map_or_else(message, |class| create(class, 0))
+    match once_initialized(class, trivially_allocated) {
+        Some(class) => create(class, 0),
+        // SAFETY: `+allocWithZone:` takes a pointer and returns an object.
+        None => unsafe { send_with(class, known::ALLOC_WITH_ZONE, std::ptr::null::<c_void>()) },
+    }
 }
 
 #[inline(always)]
 fn trivially_allocated(class: Object) -> Option<ClassRef> {
-    let is_trivial =
-        !class.is_tagged() && (class.isa().is(Flags::FAST_ALLOC) || is_once_initialized(class, Flags::FAST_ALLOC));
+    let is_trivial = likely(!class.is_tagged()) && likely(class.isa().is(Flags::FAST_ALLOC));
     // SAFETY: only a metaclass has the flag.
     is_trivial.then(|| unsafe { ClassRef::from_ptr(class.as_ptr().cast()) })?
 }
@@ -166,15 +178,23 @@ fn trivially_allocated(class: Object) -> Option<ClassRef> {
 /// `-init`, skipped where the object's class allows. Runs user code.
 #[inline(always)]
 pub fn init(object: Object) -> Id {
-    if !object.is_tagged() && (object.isa().is(Flags::FAST_INIT) || is_once_initialized(object, Flags::FAST_INIT)) {
-        return Some(object);
-    }
     // SAFETY: `-init` takes no arguments and returns an object.
-    unsafe { send(object, known::INIT) }
+    once_initialized(object, trivially_initialized).or_else(|| unsafe { send(object, known::INIT) })
 }
 
 #[inline(always)]
-fn is_once_initialized(object: Object, shortcut: Flags) -> bool {
-    crate::dispatch::initialize::ensure(object.isa());
-    object.isa().is(shortcut)
+fn trivially_initialized(object: Object) -> Id {
+    (likely(!object.is_tagged()) && object.isa().is(Flags::FAST_INIT)).then_some(object)
+}
+
+/// A shortcut is closed until `+initialize` has run, which the message would have seen to.
+#[inline(always)]
+fn once_initialized<T>(object: Object, shortcut: impl Fn(Object) -> Option<T>) -> Option<T> {
+    match shortcut(object) {
+        None if !object.is_tagged() => {
+            crate::dispatch::initialize::ensure(object.isa());
+            shortcut(object)
+        }
+        taken => taken,
+    }
 }

@@ -13,5 +13,6 @@ pub mod pool;
 pub mod side_entries;
 mod thread_exit;
 pub mod weak;
+pub mod weak_cache;
 
 pub use ownership::{release, retain};

@@ -7,8 +7,9 @@ use super::{association, heap, instance, weak};
 use crate::dispatch::{cache, initialize, responds, send, send_with};
 use crate::model::block::Block;
 use crate::model::events::{self, Event};
+use crate::model::object::in_memory;
 use crate::model::{ClassRef, Flags, Id, Object, Sel, known};
-use crate::sys::warning;
+use crate::sys::{likely, warning};
 use std::ffi::c_void;
 
 /// # Safety
@@ -23,7 +24,7 @@ pub unsafe fn count_of(object: Object) -> &'static Count {
 #[inline(always)]
 pub fn count_if(object: Object, flags: Flags, counted: Flags) -> Option<&'static Count> {
     // SAFETY: a class is counted only if the runtime allocates its instances.
-    flags.any(counted).then(|| unsafe { count_of(object) })
+    likely(flags.any(counted)).then(|| unsafe { count_of(object) })
 }
 
 /// Whether an object that the runtime does not count should be sent this counting message. Only a
@@ -66,7 +67,7 @@ pub fn retain_to_keep(object: Id) -> Id {
 
 #[inline(always)]
 fn retain_or(object: Id, slowly: impl FnOnce(Object) -> Id) -> Id {
-    let Some(target) = object.filter(|object| !object.is_tagged()) else { return object };
+    let Some(target) = in_memory(object) else { return object };
     match count_if(target, target.quick_flags(), Flags::FAST_COUNT) {
         Some(count) => {
             count.retain();
@@ -102,7 +103,7 @@ pub fn retain_as(object: Object, class: ClassRef) -> Id {
 
 #[inline(always)]
 pub fn release(object: Id) {
-    let Some(object) = object.filter(|object| !object.is_tagged()) else { return };
+    let Some(object) = in_memory(object) else { return };
     let flags = object.quick_flags();
     match count_if(object, flags, Flags::FAST_COUNT) {
         Some(count) => release_counted(object, count, flags),

@@ -7,9 +7,10 @@ use super::ownership::{ready_class, takes_message};
 use super::{release, retain, thread_exit};
 use crate::dispatch::{send, send_with};
 use crate::model::events::{self, Event};
+use crate::model::object::in_memory;
 use crate::model::{ClassRef, Flags, Id, Object, known, pool_owner};
 use crate::sys::thread::{self, PoolState, Stage};
-use crate::sys::{fatal, warning};
+use crate::sys::{fatal, likely, warning};
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
@@ -201,10 +202,10 @@ unsafe fn pop_unusual(token: *mut c_void) {
 /// Runs user code.
 #[inline(always)]
 pub fn autorelease(object: Id) -> Id {
-    let Some(target) = object.filter(|object| !object.is_tagged()) else { return object };
+    let Some(target) = in_memory(object) else { return object };
     let stack = Stack::current();
     stack.0.returned_to.set(0);
-    if target.quick_flags().any(Flags::FAST_AUTORELEASE) && stack.try_push(target) {
+    if likely(target.quick_flags().any(Flags::FAST_AUTORELEASE)) && likely(stack.try_push(target)) {
         object
     } else {
         autorelease_slowly(target)
@@ -244,9 +245,9 @@ fn add(object: Object, class: ClassRef) -> bool {
 /// Autoreleases a function's result, in a way that its caller can undo with [`claim_result`].
 #[inline(always)]
 pub fn autorelease_result(object: Id, returns_to: usize) -> Id {
-    let Some(target) = object.filter(|object| !object.is_tagged()) else { return object };
+    let Some(target) = in_memory(object) else { return object };
     let stack = Stack::current();
-    if !(target.quick_flags().any(Flags::FAST_AUTORELEASE) && stack.try_push(target)) {
+    if !(likely(target.quick_flags().any(Flags::FAST_AUTORELEASE)) && likely(stack.try_push(target))) {
         return autorelease_result_slowly(target, returns_to);
     }
     stack.0.returned_to.set(returns_to);

@@ -13,6 +13,15 @@ use crate::model::{ClassRef, Flags, Object};
 /// If `class` is aligned and not null, it is a class.
 #[inline(always)]
 pub unsafe fn set_class(object: Object, class: *mut RawClass) -> *mut RawClass {
+    if ASSOCIATIONS.may_contain(object.address()) || REFERENCES.may_contain(object.address()) {
+        // SAFETY: the caller's promise.
+        return unsafe { set_class_slowly(object, class) };
+    }
+    object.replace_isa(class)
+}
+
+#[inline(never)]
+unsafe fn set_class_slowly(object: Object, class: *mut RawClass) -> *mut RawClass {
     let flags = Flags::NONE
         .with(Flags::MAY_HAVE_ASSOCIATIONS, ASSOCIATIONS.contains(object.address()))
         .with(Flags::MAY_HAVE_WEAK_REFERENCES, REFERENCES.contains(object.address()));

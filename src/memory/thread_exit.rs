@@ -1,6 +1,6 @@
 //! Releases what a thread still holds when it ends.
 
-use super::{heap, pool};
+use super::{heap, pool, weak_cache};
 use crate::model::Runtime;
 use crate::model::runtime::Guarded;
 use crate::sys::fatal;
@@ -34,5 +34,6 @@ pub fn arm() {
 extern "C" fn clean_up(_: *mut c_void) {
     thread::current().stage.set(Stage::Exiting);
     pool::drain_at_exit();
+    weak_cache::clear();
     heap::stop_recycling();
 }

@@ -3,6 +3,7 @@
 use super::class::{OwnClass, RawClass};
 use super::{ClassRef, Imp, Object};
 use crate::sys::Text;
+use crate::sys::cold_path;
 use std::ffi::c_void;
 use std::ptr::{self, NonNull, null_mut};
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
@@ -67,7 +68,11 @@ pub fn find_impostors() {
 #[inline(always)]
 pub fn is_impostor(isa: ClassRef) -> bool {
     // ORDERING: set before any class is registered.
-    isa.as_ptr() == IMPOSTORS[0].load(Relaxed)
+    let is_impostor = isa.as_ptr() == IMPOSTORS[0].load(Relaxed);
+    if is_impostor {
+        cold_path();
+    }
+    is_impostor
 }
 
 /// The class that stands for `isa`.
@@ -76,6 +81,7 @@ pub fn real_class(isa: ClassRef) -> ClassRef {
     if is_impostor(isa) {
         STACK.stand_in.class()
     } else if isa.as_ptr() == IMPOSTORS[1].load(Relaxed) {
+        cold_path();
         GLOBAL.stand_in.class()
     } else {
         isa

@@ -205,6 +205,10 @@ impl ClassRef {
     /// The first class in the ancestry that is not some object's private one.
     #[inline]
     pub fn visible(self) -> Self {
+        if !self.is(Flags::HIDDEN) {
+            return self;
+        }
+        crate::sys::cold_path();
         self.ancestry().find(|class| !class.is(Flags::HIDDEN)).unwrap_or(self)
     }
 

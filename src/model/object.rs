@@ -2,6 +2,7 @@
 
 use super::class::RawClass;
 use super::{ClassRef, Flags, block};
+use crate::sys::cold_path;
 use crate::sys::fatal;
 use std::ffi::c_void;
 use std::ptr::{NonNull, null_mut};
@@ -97,7 +98,7 @@ impl Object {
     /// The class of an ordinary object. None leaves the question to [`Self::class`].
     #[inline(always)]
     pub fn quick_class(self) -> Option<ClassRef> {
-        (!self.is_tagged()).then(|| self.isa()).filter(|&isa| !block::is_impostor(isa))
+        in_memory(Some(self)).map(Self::isa).filter(|&isa| !block::is_impostor(isa))
     }
 
     /// The flags of an untagged object's class, or none at all for a block of another blocks
@@ -112,6 +113,7 @@ impl Object {
     #[inline(always)]
     pub fn try_class(self) -> Option<ClassRef> {
         if self.is_tagged() {
+            cold_path();
             // SAFETY: only classes are stored. ORDERING: Acquire pairs with `register_tagged_class`.
             return unsafe { ClassRef::from_ptr(TAGGED_CLASSES[self.address() & TAG_MASK].load(Acquire)) };
         }
@@ -127,7 +129,7 @@ impl Object {
     }
 
     #[cold]
-    fn stop_without_class(self) -> ! {
+    extern "C" fn stop_without_class(self) -> ! {
         let cause = match self.address() & TAG_MASK {
             0 => "its first word is null".to_owned(),
             tag => format!("no class is registered for pointers with tag {tag}"),
@@ -150,6 +152,22 @@ impl Object {
         // SAFETY: the caller's promise.
         unsafe { self.0.byte_offset(offset).cast().as_ref() }
     }
+}
+
+/// The object, if it has memory. Laid out so that such an object takes no branch.
+#[inline(always)]
+pub fn in_memory(object: Id) -> Id {
+    if pointer_of(object).addr() & TAG_MASK != 0 {
+        cold_path();
+        return None;
+    }
+    // Otherwise the compiler merges the two tests into six instructions.
+    // SAFETY: it is empty.
+    unsafe { std::arch::asm!("", options(nostack, preserves_flags)) };
+    if object.is_none() {
+        cold_path();
+    }
+    object
 }
 
 #[inline(always)]

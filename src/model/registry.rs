@@ -2,7 +2,7 @@
 
 use super::class::RawClass;
 use super::runtime::Guarded;
-use super::shared_table::{Entry, SharedTable, hash_name};
+use super::shared_table::{Entry, SharedTable, hash_name, hash_of};
 use super::{ClassRef, Flags, Runtime};
 use crate::sys::{Map, Text, fatal, image, new_map};
 use std::ffi::CStr;
@@ -37,9 +37,8 @@ static LASTING: SharedTable<Named> = SharedTable::new();
 static DISPOSABLE: Guarded<Map<Box<[u8]>, ClassRef>> = Guarded::new(new_map());
 static HAS_DISPOSABLE: AtomicBool = AtomicBool::new(false);
 
-/// Entries by the address of the string that last asked for them. The older ABIs look a class up
-/// by name for every class message, always with the same string.
-static RECENT: [AtomicPtr<Named>; 1024] = [const { AtomicPtr::new(null_mut()) }; 1024];
+/// Entries by the address of the string that last asked for them, which saves hashing it.
+static RECENT: [AtomicPtr<Named>; 256] = [const { AtomicPtr::new(null_mut()) }; 256];
 
 fn find_lasting(name: &[u8]) -> Option<&'static Named> {
     let hash = hash_name(name);
@@ -52,7 +51,7 @@ pub fn class_named(name: &CStr) -> Option<ClassRef> {
 
 #[inline(always)]
 pub fn class_by_text(name: Text<'_>) -> Option<ClassRef> {
-    let recent = &RECENT[(name.address() ^ name.address() >> 10) % RECENT.len()];
+    let recent = &RECENT[(name.address() ^ name.address() >> 8) % RECENT.len()];
     // SAFETY: entries are never freed. ORDERING: Acquire pairs with the store in `search`.
     match unsafe { recent.load(Acquire).as_ref() } {
         Some(entry) if Text::new(entry.name) == name => Some(entry.class()),
@@ -72,6 +71,41 @@ fn search(name: Text<'_>, recent: &AtomicPtr<Named>) -> Option<ClassRef> {
         return None;
     }
     holder_of(&Runtime::lock(), name).filter(|class| !class.is(Flags::UNDER_CONSTRUCTION))
+}
+
+/// A class name in an image's read-only memory, whose address alone therefore finds the class.
+struct Literal {
+    address: usize,
+    named: &'static Named,
+}
+
+impl Entry for Literal {
+    fn hash(&self) -> u32 {
+        hash_of(self.address)
+    }
+}
+
+/// Written under the runtime lock.
+static LITERALS: SharedTable<Literal> = SharedTable::new();
+
+/// The older ABIs look a class up by name for every class message. This answers only for names
+/// that have been passed to [`remember_literal`].
+#[inline(always)]
+pub fn class_by_literal(name: Text<'_>) -> Option<ClassRef> {
+    LITERALS
+        .find(hash_of(name.address()), |literal| literal.address == name.address())
+        .map(|literal| literal.named.class())
+}
+
+/// Does nothing unless `name` finds a compiled class and can never change.
+pub fn remember_literal(name: Text<'_>) {
+    let is_constant = || image::PINNED.lock().iter().any(|image| image.is_constant(name.address()));
+    if let Some(named) = find_lasting(name.bytes()).filter(|_| is_constant()) {
+        let _runtime = Runtime::lock();
+        if class_by_literal(name).is_none() {
+            LITERALS.insert(Box::leak(Box::new(Literal { address: name.address(), named })));
+        }
+    }
 }
 
 /// The class that has `name`, even one still under construction.
@@ -147,14 +181,16 @@ impl Orphan {
 /// Stops the program if `name` would find a class but for its missing superclass.
 pub fn stop_if_orphaned(name: Text<'_>) {
     let orphan = ORPHANS.get(&Runtime::lock()).values().find(|orphan| orphan.name == name).copied();
-    orphan.into_iter().for_each(|orphan| orphan.stop());
+    if let Some(orphan) = orphan {
+        orphan.stop();
+    }
 }
 
 pub const HOW_TO_REGISTER: &str = "if it was compiled for Apple's ABI, include <objc/objc.h> in it or link it with \
     $(pkg-config --libs libobjc); otherwise it was used before the image's constructors ran";
 
 #[cold]
-pub fn stop_at_unregistered(class: ClassRef) -> ! {
+pub extern "C" fn stop_at_unregistered(class: ClassRef) -> ! {
     if super::runtime::RUNTIME_LOCK.raw().is_mine() {
         fatal!("the class at {:p} was never registered: {HOW_TO_REGISTER}", class.as_ptr());
     }

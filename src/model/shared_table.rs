@@ -13,6 +13,7 @@ pub trait Entry: Sync + 'static {
     fn hash(&self) -> u32;
 }
 
+#[inline(always)]
 pub fn hash_of(key: impl std::hash::Hash) -> u32 {
     std::hash::BuildHasher::hash_one(&foldhash::fast::FixedState::with_seed(0), key) as u32
 }
@@ -23,6 +24,15 @@ pub fn hash_name(name: &[u8]) -> u32 {
     let mut hasher = foldhash::fast::FixedState::with_seed(0).build_hasher();
     hasher.write(name);
     hasher.finish() as u32
+}
+
+/// A cell keeps these bits of its entry's hash in the low bits of the pointer, so that a probe
+/// passes most other entries without fetching them.
+const TAG: usize = 7;
+
+#[inline(always)]
+fn tag_of(hash: u32) -> usize {
+    (hash >> (u32::BITS - TAG.count_ones())) as usize
 }
 
 /// At most half full, so every probe ends.
@@ -37,17 +47,21 @@ impl<T: Entry> Cells<T> {
     }
 
     fn place(&self, entry: &'static T) {
-        let free = self.probe(entry.hash()).find(|cell| cell.load(Relaxed).is_null());
+        const { assert!(align_of::<T>() > TAG) };
+        let hash = entry.hash();
+        let free = self.probe(hash).find(|cell| cell.load(Relaxed).is_null()).expect("the table is never full");
         // ORDERING: Release pairs with `read`, which goes on to read the entry.
-        free.expect("the table is never full").store(ptr::from_ref(entry).cast_mut(), Release);
+        free.store(ptr::from_ref(entry).cast_mut().map_addr(|address| address | tag_of(hash)), Release);
     }
 }
 
+/// What the cell points to, and its tag.
 #[inline(always)]
-fn read<T>(cell: &AtomicPtr<T>) -> Option<&'static T> {
+fn read<T>(cell: &AtomicPtr<T>) -> Option<(&'static T, usize)> {
+    // ORDERING: Acquire pairs with the Release that published it, in `place`.
+    let tagged = cell.load(Acquire);
     // SAFETY: cells hold null or something that is never freed.
-    // ORDERING: Acquire pairs with the Release that published it, in `place` or `reserve`.
-    unsafe { cell.load(Acquire).as_ref() }
+    Some((unsafe { tagged.map_addr(|address| address & !TAG).as_ref() }?, tagged.addr() & TAG))
 }
 
 /// Writers must exclude each other; each table's owner names the lock.
@@ -61,13 +75,20 @@ impl<T: Entry> SharedTable<T> {
         Self { cells: AtomicPtr::new(null_mut()), len: AtomicUsize::new(0) }
     }
 
+    #[inline(always)]
+    fn cells(&self) -> Option<&'static Cells<T>> {
+        // SAFETY: arrays are never freed. ORDERING: Acquire pairs with the Release in `reserve`.
+        unsafe { self.cells.load(Acquire).as_ref() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.len.load(Relaxed) == 0
     }
 
     #[inline(always)]
     pub fn find(&self, hash: u32, matches: impl Fn(&T) -> bool) -> Option<&'static T> {
-        read(&self.cells)?.probe(hash).map_while(read).find(|entry| matches(entry))
+        let mut candidates = self.cells()?.probe(hash).map_while(read);
+        candidates.find(|&(entry, tag)| tag == tag_of(hash) && matches(entry)).map(|(entry, _)| entry)
     }
 
     pub fn insert(&self, entry: &'static T) {
@@ -82,18 +103,18 @@ impl<T: Entry> SharedTable<T> {
 
     fn reserve(&self, more: usize) -> &'static Cells<T> {
         let needed = (self.len.load(Relaxed) + more) * 2;
-        if let Some(cells) = read(&self.cells).filter(|cells| cells.0.len() >= needed) {
+        if let Some(cells) = self.cells().filter(|cells| cells.0.len() >= needed) {
             return cells;
         }
         let capacity = needed.next_power_of_two().max(FIRST_CAPACITY);
         let grown = Box::leak(Box::new(Cells((0..capacity).map(|_| AtomicPtr::default()).collect())));
         self.iter().for_each(|entry| grown.place(entry));
-        // ORDERING: Release pairs with `read`, so that a reader sees the filled array.
+        // ORDERING: Release pairs with `cells`, so that a reader sees the filled array.
         self.cells.store(grown, Release);
         grown
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'static T> {
-        read(&self.cells).into_iter().flat_map(|cells| cells.0.iter().filter_map(read))
+        self.cells().into_iter().flat_map(|cells| cells.0.iter().filter_map(read)).map(|(entry, _)| entry)
     }
 }

@@ -1,6 +1,6 @@
 //! The executable and the shared libraries that hold metadata.
 //!
-//! Everything here but [`Image::contains`] takes the dynamic loader's locks, so never call it
+//! Everything here but the tests of an address takes the dynamic loader's locks, so never call it
 //! under one of ours: images register while the loader holds them.
 
 use super::Text;
@@ -11,6 +11,8 @@ use std::ops::Range;
 #[derive(Clone)]
 pub struct Image {
     span: Range<usize>,
+    /// The segments before the first writable one.
+    constant: Range<usize>,
     pub path: Text<'static>,
     is_executable: bool,
 }
@@ -21,6 +23,10 @@ pub static PINNED: Mutex<Vec<Image>> = Mutex::new(Rank::Leaf, Vec::new());
 impl Image {
     pub fn contains(&self, address: usize) -> bool {
         self.span.contains(&address)
+    }
+
+    pub fn is_constant(&self, address: usize) -> bool {
+        self.constant.contains(&address)
     }
 
     /// The image mapped at `address`. Its path lives until it is unloaded.
@@ -67,10 +73,12 @@ impl Image {
             )
         };
         let mut segments = headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
+        let first_writable = segments.clone().find(|header| header.p_flags & libc::PF_W != 0);
         let (first, last) = (segments.clone().next()?, segments.next_back()?);
         let address = |offset: u64| info.dlpi_addr.wrapping_add(offset) as usize;
         let span = address(first.p_vaddr)..address(last.p_vaddr + last.p_memsz);
-        Some(Self { span, path: name.or(executable)?, is_executable: name.is_none() })
+        let constant = span.start..first_writable.map_or(span.end, |header| address(header.p_vaddr));
+        Some(Self { span, constant, path: name.or(executable)?, is_executable: name.is_none() })
     }
 
     /// Like [`Self::at`], and keeps the image mapped even after `dlclose`.

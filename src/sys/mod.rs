@@ -20,6 +20,20 @@ pub const fn new_map<K, V>() -> Map<K, V> {
     Map::with_hasher(foldhash::fast::FixedState::with_seed(0))
 }
 
+/// Marks its caller's branch as rare. `std::hint` has this only from Rust 1.95.
+#[cold]
+#[inline]
+pub fn cold_path() {}
+
+/// Has the compiler lay the code out so that true takes no branch.
+#[inline(always)]
+pub fn likely(condition: bool) -> bool {
+    if !condition {
+        cold_path();
+    }
+    condition
+}
+
 /// Runs a closure when dropped, also when an exception or a thread's exit unwinds the frame.
 pub struct Finally<F: FnMut()>(pub F);
 

@@ -34,12 +34,17 @@ impl StripeExtra for () {
     const EMPTY: Self = ();
 }
 
-pub struct SideTable<V, Extra = ()>([Stripe<V, Extra>; STRIPES]);
+pub struct SideTable<V, Extra = ()> {
+    stripes: [Stripe<V, Extra>; STRIPES],
+    /// Some stripe has been locked. Most programs never use most tables, and so never touch them.
+    has_been_used: AtomicBool,
+}
 
 impl<V, Extra: StripeExtra> SideTable<V, Extra> {
     pub const fn new() -> Self {
-        Self(
-            [const {
+        Self {
+            has_been_used: AtomicBool::new(false),
+            stripes: [const {
                 Stripe {
                     lock: RawLock::new(),
                     entries: RefCell::new(AddressMap::new()),
@@ -47,16 +52,20 @@ impl<V, Extra: StripeExtra> SideTable<V, Extra> {
                     extra: Extra::EMPTY,
                 }
             }; STRIPES],
-        )
+        }
     }
 
     #[inline(always)]
     pub fn stripe(&self, address: usize) -> &Stripe<V, Extra> {
-        &self.0[stripe_index(address)]
+        &self.stripes[stripe_index(address)]
     }
 
     #[inline(always)]
     pub fn lock(&self, address: usize) -> StripeGuard<'_, V, Extra> {
+        if !self.has_been_used.load(Relaxed) {
+            super::cold_path();
+            self.has_been_used.store(true, Relaxed);
+        }
         self.stripe(address).lock()
     }
 
@@ -74,10 +83,9 @@ impl<V, Extra: StripeExtra> SideTable<V, Extra> {
     #[inline(always)]
     pub fn may_contain(&self, address: usize) -> bool {
         // ORDERING: the caller owns the object, so whatever gave it an entry happened before.
-        self.stripe(address).is_in_use.load(Relaxed)
+        self.has_been_used.load(Relaxed) && self.stripe(address).is_in_use.load(Relaxed)
     }
 
-    #[inline]
     pub fn contains(&self, address: usize) -> bool {
         self.may_contain(address) && self.lock(address).entries(|entries| entries.get(address).is_some())
     }
@@ -110,6 +118,6 @@ impl<V, Extra> StripeGuard<'_, V, Extra> {
 
 impl<V: Send, Extra: Sync> LockSet for SideTable<V, Extra> {
     fn lock_at(&self, index: usize) -> Option<&RawLock> {
-        self.0.get(index).map(|stripe| &stripe.lock)
+        self.stripes.get(index).map(|stripe| &stripe.lock)
     }
 }

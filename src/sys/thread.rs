@@ -11,6 +11,8 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// How many sizes of freed memory a thread keeps for reuse.
 pub const RECYCLED_SIZES: usize = 16;
+/// How many objects a thread can load through weak references without a lock.
+pub const FAVOURITE_OBJECTS: usize = 8;
 
 #[repr(C)]
 pub struct Thread {
@@ -24,8 +26,9 @@ pub struct Thread {
     pub exceptions: [Cell<*mut c_void>; 2],
     pub stage: Cell<Stage>,
     /// For each size, how many more freed blocks may be kept.
-    pub recycling_room: [Cell<u8>; RECYCLED_SIZES],
+    pub recycling_room: [Cell<u16>; RECYCLED_SIZES],
     pub recycled: [Cell<*mut c_void>; RECYCLED_SIZES],
+    pub favourite_objects: [Cell<usize>; FAVOURITE_OBJECTS],
 }
 
 /// The stack of autoreleased objects.

@@ -21,7 +21,7 @@ pub fn depend_on(canonical: Sel) -> bool {
 /// Recomputes one class's flags. Its superclass's are up to date.
 pub fn compute(runtime: &mut Runtime, class: ClassRef) {
     let own = own_selectors(runtime, class);
-    let inherited = class.superclass().map_or(Flags::NONE, ClassRef::flags);
+    let inherited = class.superclass().map_or_else(|| root_defaults(class), ClassRef::flags);
     let metaclass = if class.is(Flags::META) { class } else { class.metaclass() };
     let counts_plainly = own.contains(known::COUNTING_MARKER);
     let allocates_plainly = own_selectors(runtime, metaclass).contains(known::ALLOCATION_MARKER);
@@ -54,6 +54,12 @@ pub fn compute(runtime: &mut Runtime, class: ClassRef) {
     if class.name() == Text::new(pool_owner::CLASS_NAME) && !class.is(Flags::META | Flags::HIDDEN | Flags::DISPOSABLE) {
         choose_pool_owner(class, own, own_selectors(runtime, metaclass));
     }
+}
+
+/// Foundation's zombies have no counting methods, and report those messages when they are forwarded.
+fn root_defaults(root: ClassRef) -> Flags {
+    let is_zombie = root.name() == Text::new(c"NSZombie");
+    Flags::NONE.with(Flags::CUSTOM_RETAIN | Flags::CUSTOM_RELEASE | Flags::CUSTOM_AUTORELEASE, is_zombie)
 }
 
 fn choose_pool_owner(class: ClassRef, instance_side: KnownSet, class_side: KnownSet) {

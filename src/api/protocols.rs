@@ -3,7 +3,7 @@
 use super::c_types::{Bool, Class, Out, Selector, Str, copy_list};
 use super::properties::{Attribute, PropertyRef, attribute_text};
 use crate::model::protocol::{Contents, MethodDescription, Section};
-use crate::model::{ClassRef, List, Property, Protocol, Runtime};
+use crate::model::{ClassRef, List, Property, Protocol, Runtime, memo};
 use crate::sys::{Text, warning};
 use std::ffi::c_uint;
 
@@ -51,7 +51,8 @@ pub extern "C" fn objc_copyProtocolList(count: Out<'_, c_uint>) -> *mut Protocol
 
 #[unsafe(no_mangle)]
 pub extern "C" fn class_conformsToProtocol(class: Class, protocol: ProtocolRef) -> bool {
-    class.zip(protocol).is_some_and(|(class, protocol)| class.registered().conforms_to(&Runtime::lock(), protocol))
+    let Some((class, protocol)) = class.map(ClassRef::registered).zip(protocol) else { return false };
+    memo::recall([class.address(), protocol.address()], |runtime| class.conforms_to(runtime, protocol).into()) != 0
 }
 
 #[unsafe(no_mangle)]
@@ -66,7 +67,7 @@ pub extern "C" fn class_addProtocol(class: Class, protocol: ProtocolRef) -> bool
     let mut runtime = Runtime::lock();
     let is_new = !class.conforms_to(&runtime, protocol);
     if is_new {
-        class.state_mut(&mut runtime).protocols.push(protocol.canonical());
+        class.adopt(&mut runtime, protocol);
     }
     is_new
 }
@@ -83,7 +84,8 @@ pub extern "C" fn protocol_isEqual(first: ProtocolRef, second: ProtocolRef) -> b
 
 #[unsafe(no_mangle)]
 pub extern "C" fn protocol_conformsToProtocol(protocol: ProtocolRef, other: ProtocolRef) -> bool {
-    protocol.zip(other).is_some_and(|(protocol, other)| protocol.conforms_to(&Runtime::lock(), other))
+    let Some((protocol, other)) = protocol.zip(other) else { return false };
+    memo::recall([protocol.address(), other.address()], |runtime| protocol.conforms_to(runtime, other).into()) != 0
 }
 
 #[unsafe(no_mangle)]

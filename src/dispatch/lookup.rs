@@ -2,8 +2,9 @@
 
 use super::cache::{self, Entry};
 use super::initialize;
-use crate::model::{ClassRef, Flags, Imp, Method, Object, Runtime, Sel, events, known, pool_owner};
+use crate::model::{ClassRef, Flags, Imp, Method, Object, Runtime, Sel, events, known, memo, pool_owner};
 use crate::sys::thread;
+use std::ptr;
 
 /// An `-autorelease` override usually ends in `objc_autorelease`, which must then fill the pool
 /// and not send the message again. So each such send takes the slow path, which leaves a note.
@@ -41,11 +42,14 @@ pub fn listed(class: ClassRef, selector: Sel) -> Option<Imp> {
 }
 
 /// The listed method itself. Runs no user code.
+#[inline]
 pub fn method(class: ClassRef, selector: Sel) -> Option<&'static Method> {
-    if let Some(Entry::Absent) = cache::entry(class, selector) {
-        return None;
-    }
-    class.registered().find_method(&mut Runtime::lock(), selector)
+    let search = |runtime: &mut Runtime| {
+        class.find_method(runtime, selector).map_or(0, |method| ptr::from_ref(method).expose_provenance())
+    };
+    let address = memo::recall([class.registered().address(), selector.key()], search);
+    // SAFETY: the search gave null or a method, which lives as long as the class.
+    unsafe { ptr::with_exposed_provenance::<Method>(address).as_ref() }
 }
 
 /// Whether `class` lists a method for `selector`. Runs no user code.

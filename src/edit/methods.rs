@@ -3,7 +3,7 @@
 use super::traits;
 use crate::dispatch::{cache, lookup};
 use crate::model::runtime::Guarded;
-use crate::model::{ClassRef, Flags, Imp, List, Method, Runtime, Sel};
+use crate::model::{ClassRef, Flags, Imp, List, Method, Runtime, Sel, memo};
 use crate::sys::Text;
 use std::collections::BTreeMap;
 use std::ptr;
@@ -22,7 +22,8 @@ pub fn cache_version() -> u64 {
     CACHE_VERSION.load(Acquire)
 }
 
-fn advance_version(_runtime: &mut Runtime) {
+fn advance_version(runtime: &mut Runtime) {
+    memo::forget_all(runtime);
     // ORDERING: Release pairs with a program's atomic load; writers hold the runtime lock.
     CACHE_VERSION.store(CACHE_VERSION.load(Relaxed) + 1, Release);
 }

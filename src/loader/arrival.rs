@@ -154,12 +154,7 @@ impl<'a> Arrivals<'a> {
                 half.state_mut(self.runtime).properties.push(side.properties);
             }
         }
-        let adopted = &mut class.state_mut(self.runtime).protocols;
-        for protocol in members.protocols {
-            if !adopted.contains(&protocol) {
-                adopted.push(protocol);
-            }
-        }
+        members.protocols.into_iter().for_each(|protocol| class.adopt(self.runtime, protocol));
     }
 }
 

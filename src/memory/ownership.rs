@@ -77,8 +77,25 @@ fn retain_or(object: Id, slowly: impl FnOnce(Object) -> Id) -> Id {
     }
 }
 
+/// The cached code of a counting method that the object's class overrides.
+#[inline(always)]
+fn cached_override<R>(object: Object, selector: Sel) -> Option<extern "C-unwind" fn(Object, Sel) -> R> {
+    let class =
+        object.quick_class().filter(|class| !class.is(Flags::COUNTED | Flags::IMMORTAL | Flags::STACK_BLOCK))?;
+    // SAFETY: the callers name methods that take no arguments and return an `R`.
+    cache::sendable(class, selector).map(|imp| unsafe { imp.cast() })
+}
+
 #[inline(never)]
 fn retain_slowly(object: Object) -> Id {
+    match cached_override(object, known::RETAIN) {
+        Some(method) => method(object, known::RETAIN),
+        None => retain_with_every_check(object),
+    }
+}
+
+#[inline(never)]
+fn retain_with_every_check(object: Object) -> Id {
     events::raise(Event::Retain(object));
     retain_as(object, ready_class(object))
 }
@@ -113,6 +130,14 @@ pub fn release(object: Id) {
 
 #[inline(never)]
 fn release_slowly(object: Object) {
+    match cached_override(object, known::RELEASE) {
+        Some(method) => method(object, known::RELEASE),
+        None => release_with_every_check(object),
+    }
+}
+
+#[inline(never)]
+fn release_with_every_check(object: Object) {
     events::raise(Event::Release(object));
     let class = ready_class(object);
     if let Some(count) = count_if(object, class.flags(), Flags::COUNTED) {

@@ -10,6 +10,7 @@ pub mod hooks;
 pub mod ivar;
 pub mod known;
 pub mod list;
+pub mod memo;
 pub mod method;
 pub mod object;
 pub mod pool_owner;

@@ -5,7 +5,7 @@
 
 use super::class::OwnClass;
 use super::runtime::Guarded;
-use super::{List, Object, Property, Runtime, Sel};
+use super::{List, Object, Property, Runtime, Sel, memo};
 use crate::sys::{Map, Text, fatal, new_map};
 use std::ptr::{self, NonNull};
 
@@ -172,6 +172,10 @@ impl Protocol {
         (object.try_class() == Some(PROTOCOL_CLASS.class())).then(|| Self(object.as_non_null().cast()))
     }
 
+    pub fn address(self) -> usize {
+        self.0.addr().get()
+    }
+
     pub fn canonical(self) -> Self {
         self.definition().canonical
     }
@@ -185,6 +189,7 @@ impl Protocol {
     }
 
     pub fn contents_mut(self, runtime: &mut Runtime) -> &mut Contents {
+        memo::forget_all(runtime);
         self.definition().contents.get_mut(runtime)
     }
 

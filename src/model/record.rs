@@ -2,7 +2,7 @@
 
 use super::method::MethodSet;
 use super::runtime::Guarded;
-use super::{ClassRef, Ivar, List, Method, Property, Protocol, Runtime, Sel};
+use super::{ClassRef, Ivar, List, Method, Property, Protocol, Runtime, Sel, memo};
 use crate::sys::{Map, Text};
 use std::any::Any;
 use std::ffi::CString;
@@ -141,6 +141,15 @@ impl ClassRef {
 
     pub fn find_property(self, runtime: &Runtime, name: Text<'_>) -> Option<&'static Property> {
         self.find_inherited(runtime, |state| state.properties().find(|property| property.name == name))
+    }
+
+    /// Does nothing if the class itself already lists the protocol.
+    pub fn adopt(self, runtime: &mut Runtime, protocol: Protocol) {
+        memo::forget_all(runtime);
+        let adopted = &mut self.state_mut(runtime).protocols;
+        if !adopted.contains(&protocol) {
+            adopted.push(protocol.canonical());
+        }
     }
 
     pub fn conforms_to(self, runtime: &Runtime, protocol: Protocol) -> bool {

@@ -18,6 +18,7 @@ Variants
     features   blocks (any clang); non-fragile (any ABI but gcc-abi: synthesized ivars, ARC,
                @autoreleasepool without a Foundation); arc (it is on)
     others     O0 or O2; x86_64 or aarch64; native or emulated; libc++ (this compiler has it)
+    checkers   with --checker: checked, and asan, tsan or valgrind
 
     A CONDITION is a list of terms that must all hold. A term is TAG, !TAG or choices such as A|B.
     By default a test runs under every ABI that it allows, while the compiler, linker, ARC mode and
@@ -52,7 +53,7 @@ Directives
     test-exit: STATUS|abort
     test-stderr: TEXT        Standard error must hold this text, and so need not be empty.
     test-stdout: TEXT        Standard output must hold this text.
-    test-timeout: SECONDS    The default is 60; emulated runs get four times as long.
+    test-timeout: SECONDS    The default is 60; emulated and checked runs get four times as long.
     test-case: NAME          Starts a separate test, with the directives above the first case and
                              those up to the next. The program gets NAME as its argument.
 
@@ -77,6 +78,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from testrunner.build import Builder
+from testrunner.checkers import CHECKERS
 from testrunner.directives import DirectiveError, find_tests
 from testrunner.execute import Outcome, execute
 from testrunner.matrix import jobs_for
@@ -92,6 +94,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--arch", default=platform.machine(), choices=["x86_64", "aarch64"])
     add("--build", type=Path, help="the folder that holds prefix/ (default: build/ARCH)")
     add("--matrix", default="covering", choices=["covering", "full"])
+    add("--checker", choices=CHECKERS, help="run one variant of each program under this")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     add("--verbose", action="store_true", help="list the tests that pass too, with their times")
     return parser.parse_args()
@@ -102,7 +105,9 @@ def main() -> int:
     build = (options.build or ROOT / "build" / options.arch).resolve()
     if not (build / "prefix").is_dir():
         sys.exit(f"{build}/prefix does not exist: run `make ARCH={options.arch}` first")
-    toolchain = Toolchain(options.arch, build)
+    if options.checker and options.arch != platform.machine():
+        sys.exit("the checkers do not run under an emulator")
+    toolchain = Toolchain(options.arch, build, options.checker)
     try:
         jobs = [
             job

@@ -8,7 +8,7 @@ use crate::memory::{accessor::PROPERTY_LOCKS, association::ASSOCIATIONS, monitor
 use crate::model::runtime::RUNTIME_LOCK;
 use crate::model::{Runtime, selector::ARENA};
 use crate::sys::fork::AllLocks;
-use crate::sys::{checkers, image::PINNED, report};
+use crate::sys::{allocator::ALLOCATOR, checkers, image::PINNED, report};
 use std::sync::Once;
 
 /// Programs may use priorities from 101, so this also comes first in a static link.
@@ -42,6 +42,7 @@ static ALL_LOCKS: AllLocks = AllLocks::new(&[
     &PINNED,
     &TRAMPOLINES,
     &diagnostics::Locks,
+    &ALLOCATOR,
 ]);
 
 extern "C" fn before_fork() {

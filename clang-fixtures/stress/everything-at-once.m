@@ -9,7 +9,7 @@
 // test-plugin: plug-in-1 parts/plug-in.m -DNUMBER=1
 // test-plugin: plug-in-2 parts/plug-in.m -DNUMBER=2
 // test-plugin: plug-in-3 parts/plug-in.m -DNUMBER=3
-// test-env(emulated): STRESS_STEPS=4000
+// test-env(emulated|checked): STRESS_STEPS=4000
 #include "parts/stress.h"
 #include "run-threads.h"
 #include <sys/wait.h>

@@ -99,6 +99,10 @@ class Builder:
         self._link(job, units, program, flags)
         return program
 
+    def _checker_flags(self, compiler: str) -> list[str]:
+        checker = self.toolchain.checker
+        return checker.flags if checker and compiler == "new-clang" else []
+
     def _runtime_flags(self, settings: Settings) -> list[str]:
         words = settings.words("link")
         name = "objc-nsobject" if "nsobject" in words else "objc"
@@ -120,7 +124,7 @@ class Builder:
             flags = [f"-fuse-ld={linker}", *flags]
         elif asked:
             raise Unavailable(f"{compiler} cannot link with {linker} here")
-        driver = self.toolchain.driver(compiler, language)
+        driver = [*self.toolchain.driver(compiler, language), *self._checker_flags(compiler)]
         run_tool([*driver, "-o", str(output), *objects, *flags, "-pthread", "-ldl", "-lm"])
 
     def _compile(self, unit: Unit) -> Path:
@@ -140,7 +144,7 @@ class Builder:
         command += [f"-I{self.toolchain.prefix}/include", f"-I{ROOT}/clang-fixtures/support"]
         is_clang = variant.compiler != "gcc"
         if is_clang:
-            command.append("-fblocks")
+            command += ["-fblocks", *self._checker_flags(variant.compiler)]
         if unit.language.startswith("objective"):
             command.append("-fobjc-exceptions")
             if is_clang:

@@ -20,7 +20,7 @@ from .toolchain import ROOT, Toolchain, Unavailable
 
 SKIP_STATUS = 77
 DEFAULT_TIMEOUT = "60"
-EMULATION_SLOWDOWN = 4
+SLOWDOWN = 4
 MOST_LINES_SHOWN = 40
 EMULATOR_NOISE = re.compile(r"^qemu: uncaught target signal.*\n", re.MULTILINE)
 
@@ -72,7 +72,8 @@ def prepare(job: Job, settings: Settings, builder: Builder, folder: Path) -> lis
         command += [word for each in for_loader for word in ("-E", each)]
         command.append(str(builder.build(job, settings, folder)))
     else:
-        command = [str(builder.build(job, settings, folder))]
+        launcher = toolchain.checker.launcher if toolchain.checker else []
+        command = [*launcher, str(builder.build(job, settings, folder))]
     return ["env", *variables, *command, *filter(None, [job.test.case])]
 
 
@@ -132,8 +133,8 @@ def judge(job: Job, builder: Builder, folder: Path) -> tuple[Outcome, str]:
     except BuildError as error:
         return Outcome.FAIL, f"does not build\n{error}"
     timeout = int(settings.last("timeout", DEFAULT_TIMEOUT))
-    if toolchain.emulated:
-        timeout *= EMULATION_SLOWDOWN
+    if toolchain.emulated or toolchain.checker:
+        timeout *= SLOWDOWN
     status, stdout, stderr = run(command, folder, timeout)
     if status == SKIP_STATUS and (reason := (stdout + stderr).strip()):
         return Outcome.SKIP, reason

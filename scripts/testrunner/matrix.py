@@ -41,6 +41,8 @@ def turn(text: str) -> int:
 
 def every_job(test: Test, toolchain: Toolchain) -> list[Job]:
     machine = {toolchain.arch, "emulated" if toolchain.emulated else "native"}
+    if toolchain.checker:
+        machine |= {"checked", toolchain.checker.name}
     if test.is_script:
         variants = [PLAIN]
     else:
@@ -98,8 +100,23 @@ def covering(jobs: list[Job], toolchain: Toolchain) -> list[Job]:
     return chosen
 
 
+def checkable(jobs: list[Job], full: bool) -> list[Job]:
+    """A checker must replace `malloc`, and only the newest clang has the sanitizers installed."""
+    jobs = [
+        job
+        for job in jobs
+        if not job.test.is_script
+        and job.variant.compiler == "new-clang"
+        and "static" not in job.settings.words("link")
+    ]
+    runnable = [job for job in jobs if not job.settings.values("skip")] or jobs
+    return jobs if full else sorted(runnable, key=lambda job: turn(job.name))[:1]
+
+
 def jobs_for(test: Test, toolchain: Toolchain, full: bool) -> list[Job]:
     jobs = every_job(test, toolchain)
+    if toolchain.checker:
+        return checkable(jobs, full)
     if not jobs:
         needs = " ".join(each.value for each in test.directives if each.name == "needs")
         skip = Directive("skip", "", f"no variant on this machine meets its needs: {needs}")

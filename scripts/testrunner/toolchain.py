@@ -7,6 +7,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from .checkers import CHECKERS
+
 ROOT = Path(__file__).resolve().parents[2]
 COMPILERS = ("new-clang", "old-clang", "gcc")
 OLD_CLANG = "clang-14"
@@ -27,7 +29,8 @@ def output_of(*command: str, env: dict[str, str] | None = None) -> str:
 
 
 class Toolchain:
-    def __init__(self, arch: str, build: Path) -> None:
+    def __init__(self, arch: str, build: Path, checker: str | None = None) -> None:
+        self.checker = CHECKERS[checker] if checker else None
         self.arch = arch
         self.build = build
         self.prefix = build / "prefix"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .checkers import CHECKERS
 from .toolchain import COMPILERS
 
 # The family of each -fobjc-runtime, by how its name starts.
@@ -16,9 +17,10 @@ FAMILIES = {
 }
 KNOWN_TAGS = {
     *COMPILERS,
+    *CHECKERS,
     *FAMILIES.values(),
     *"clang gnustep-2.0 gnustep-2.2 macosx ios blocks non-fragile arc O0 O2".split(),
-    *"x86_64 aarch64 native emulated libc++".split(),
+    *"x86_64 aarch64 native emulated libc++ checked".split(),
 }
 
 

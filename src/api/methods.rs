@@ -5,6 +5,7 @@ use crate::dispatch::{cache, forward, lookup, responds, result};
 use crate::edit::methods;
 use crate::model::encoding::ReturnKind;
 use crate::model::{ClassRef, Id, Imp, Method, Runtime, Sel};
+use crate::sys::tsan;
 use std::ffi::c_uint;
 
 pub type MethodRef = Option<&'static Method>;
@@ -94,7 +95,7 @@ pub extern "C" fn method_getDescription(method: MethodRef) -> *const Sel {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn method_getImplementation(method: MethodRef) -> Option<Imp> {
-    method.map(Method::imp)
+    method.map(Method::imp).inspect(|imp| tsan::acquire(imp.as_ptr()))
 }
 
 #[unsafe(no_mangle)]

@@ -1,11 +1,11 @@
 //! What a block's copy and dispose helpers ask of the runtime, `__block` variables above all.
 
-use crate::memory::count::Released;
+use crate::memory::count::{Count, Released};
 use crate::memory::{self, heap};
 use crate::model::Object;
 use crate::model::block::{Block, HAS_HELPERS, Helpers, NEEDS_FREE};
 use crate::model::events::Contents;
-use crate::sys::{fatal, thread};
+use crate::sys::{fatal, thread, tsan};
 use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicPtr;
@@ -119,12 +119,12 @@ impl Shared {
 
     #[inline(always)]
     fn release(self) {
+        let drop_owner =
+            |count: &Count| if tsan::is_present() { count.release_in_full() } else { count.release_maybe_sole() };
         let current = self.current();
         // SAFETY: `move_to_heap` allocated it, and after the last release nothing uses it.
         unsafe {
-            if current.is_on_heap()
-                && matches!(heap::count(current.0.cast()).release_maybe_sole(), Released::Last { .. })
-            {
+            if current.is_on_heap() && matches!(drop_owner(heap::count(current.0.cast())), Released::Last { .. }) {
                 if let Some(helpers) = current.helpers() {
                     (helpers.dispose)(current);
                 }

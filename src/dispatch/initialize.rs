@@ -7,7 +7,7 @@
 use crate::model::runtime::Guarded;
 use crate::model::{ClassRef, Flags, Runtime, known};
 use crate::sys::lock::{futex_wait, futex_wake};
-use crate::sys::{Finally, fatal, thread};
+use crate::sys::{Finally, fatal, thread, tsan};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Stands for a thread that a fork left behind.
@@ -44,6 +44,14 @@ pub fn ensure(class: ClassRef) {
     if !is_ready {
         initialize_ancestry(class.record().instance_class);
     }
+    if tsan::is_present() {
+        acquire_ancestry(class);
+    }
+}
+
+#[cold]
+fn acquire_ancestry(class: ClassRef) {
+    class.record().instance_class.ancestry().for_each(|class| tsan::acquire(class.as_ptr()));
 }
 
 #[cold]
@@ -87,6 +95,7 @@ fn claim(class: ClassRef) -> bool {
 fn run(class: ClassRef) {
     let _finish = Finally(|| {
         let mut runtime = Runtime::lock();
+        tsan::release(class.as_ptr());
         class.set(Flags::RAN_INITIALIZE);
         settle(&mut runtime, class);
         let progress = PROGRESS.get_mut(&mut runtime);

@@ -3,7 +3,7 @@
 use super::cache::{self, Entry};
 use super::initialize;
 use crate::model::{ClassRef, Flags, Imp, Method, Object, Runtime, Sel, events, known, memo, pool_owner};
-use crate::sys::thread;
+use crate::sys::{thread, tsan};
 use std::ptr;
 
 /// An `-autorelease` override usually ends in `objc_autorelease`, which must then fill the pool
@@ -12,8 +12,9 @@ fn is_noted_autorelease(class: ClassRef, selector: Sel) -> bool {
     selector == known::AUTORELEASE && class.is(Flags::CUSTOM_AUTORELEASE) && pool_owner::delegate().is_none()
 }
 
+/// ThreadSanitizer must be told at each send what came before it; see [`ready`].
 fn may_send_from_cache(class: ClassRef, selector: Sel) -> bool {
-    let is_watched = events::observer().is_some_and(|observer| observer.watches_sends(selector));
+    let is_watched = tsan::is_present() || events::observer().is_some_and(|observer| observer.watches_sends(selector));
     class.is(Flags::INITIALIZED) && !is_noted_autorelease(class, selector) && !is_watched
 }
 
@@ -67,6 +68,7 @@ pub fn ready(class: ClassRef, selector: Sel) -> Option<Imp> {
         None => lock_and_refill(class, selector),
     }
     .imp()
+    .inspect(|imp| tsan::acquire(imp.as_ptr()))
 }
 
 /// Like [`ready`], for a send to `receiver` that is about to happen.

@@ -5,7 +5,7 @@
 //! refuses both states, so no object comes back to life.
 
 use crate::model::events::{self, Event};
-use crate::sys::thread::is_alone;
+use crate::sys::{thread::is_alone, tsan};
 use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
@@ -128,8 +128,19 @@ impl Count {
         self.release()
     }
 
+    /// Like [`Self::release`], and seen by ThreadSanitizer.
+    #[inline(never)]
+    pub fn release_in_full(&self) -> Released {
+        tsan::release(self);
+        let released = self.release();
+        if released != Released::StillOwned {
+            tsan::acquire(self);
+        }
+        released
+    }
+
     #[inline(always)]
-    pub fn release(&self) -> Released {
+    fn release(&self) -> Released {
         // ORDERING: each release publishes its owner's writes, and the last acquires them all
         // before the object is destroyed.
         let old = self.add(-ONE, AcqRel);

@@ -6,8 +6,8 @@
 use super::count::Count;
 use super::thread_exit;
 use crate::model::events::{self, Contents, Event};
-use crate::sys::checkers;
 use crate::sys::thread::{self, RECYCLED_SIZES, Stage};
+use crate::sys::{checkers, valgrind};
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::AtomicUsize;
@@ -102,6 +102,7 @@ pub fn allocate_aligned(size: usize, alignment: usize, contents: Contents) -> Op
         let memory = NonNull::new(start)?.byte_add(alignment);
         header(memory).write(Header::new(kind));
         if !is_recycled {
+            valgrind::note_allocated(memory, size);
             events::raise(Event::Allocated { memory, size, contents });
         }
         Some(memory)
@@ -180,6 +181,9 @@ unsafe fn give_back(memory: NonNull<c_void>, kind: usize) {
     unsafe {
         origin(memory).as_ptr().write_volatile(0);
         let start = memory.byte_sub(distance);
+        if kind >= UNRECYCLED {
+            valgrind::note_freed(memory);
+        }
         if kind < UNRECYCLED || !events::observer().is_some_and(|observer| observer.adopts_freed(memory, start)) {
             libc::free(start.as_ptr());
         }

@@ -150,14 +150,14 @@ fn release_with_every_check(object: Object) {
 
 #[inline(always)]
 pub(super) fn drop_owner(count: &Count, flags: Flags) -> Released {
-    if flags.any(Flags::MAY_HAVE_WEAK_REFERENCES) { count.release() } else { count.release_maybe_sole() }
+    if flags.any(Flags::FAST_LAST_RELEASE) { count.release_maybe_sole() } else { count.release_in_full() }
 }
 
 #[inline(always)]
 pub fn release_counted(object: Object, count: &Count, flags: Flags) {
     match drop_owner(count, flags) {
         Released::StillOwned => {}
-        Released::Last { has_weak_references: false } if !flags.any(Flags::MAY_HAVE_WEAK_REFERENCES) => destroy(object),
+        Released::Last { has_weak_references: false } if flags.any(Flags::FAST_LAST_RELEASE) => destroy(object),
         released => finish_and_destroy(object, released),
     }
 }

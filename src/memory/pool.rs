@@ -76,10 +76,19 @@ impl Stack {
         }
     }
 
+    /// Clears the entry, which a leak checker would take for an owner.
+    #[inline(always)]
+    fn pop(self) -> Id {
+        let top = self.0.len.get().checked_sub(1)?;
+        self.0.len.set(top);
+        // SAFETY: that entry has been written.
+        unsafe { self.0.objects.get().cast::<Id>().add(top).replace(None) }
+    }
+
     fn resize(self, capacity: usize) {
         // SAFETY: the pointer is null or from `realloc`, and the new size holds every entry.
         let objects = unsafe { libc::realloc(self.0.objects.get(), capacity * size_of::<Object>()) };
-        if objects.is_null() && capacity != 0 {
+        if objects.is_null() {
             fatal!("out of memory for an autorelease pool of {capacity} objects");
         }
         self.0.objects.set(objects);
@@ -97,9 +106,7 @@ impl Stack {
     #[inline(always)]
     fn drain_to(self, height: usize) {
         while self.0.len.get() > height {
-            let top = self.objects().last().copied();
-            self.0.len.update(|len| len - 1);
-            release(top);
+            release(self.pop());
         }
         self.0.returned_to.set(0);
     }
@@ -275,7 +282,7 @@ fn take_back(object: Id, claimed_at: usize) -> bool {
     let distance = claimed_at.wrapping_sub(stack.0.returned_to.replace(0));
     let is_handed_over = distance <= CLAIM_DISTANCE && object.is_some() && stack.objects().last().copied() == object;
     if is_handed_over {
-        stack.0.len.update(|len| len - 1);
+        stack.pop();
     }
     is_handed_over
 }
@@ -303,6 +310,9 @@ pub(super) fn drain_at_exit() {
     let stack = Stack::current();
     stack.drain_to(0);
     if stack.0.capacity.get() != 0 {
-        stack.resize(0);
+        stack.0.capacity.set(0);
+        stack.set_open(stack.0.is_open.get());
+        // SAFETY: it came from `realloc`, and holds nothing.
+        unsafe { libc::free(stack.0.objects.replace(ptr::null_mut())) };
     }
 }

@@ -4,6 +4,7 @@
 //! fast path tests are the top ones, which are clear until then. Bits 16 to 47 are the instance size.
 
 use super::events;
+use crate::sys::tsan;
 use std::ops::BitOr;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +55,8 @@ impl Flags {
     /// On a metaclass: `objc_alloc` may create the instance itself.
     pub const FAST_ALLOC: Self = Self(1 << 59);
     pub const FAST_INIT: Self = Self(1 << 60);
+    /// An instance's only owner can end it with no atomic instruction, and need tell nobody.
+    pub const FAST_LAST_RELEASE: Self = Self(1 << 62);
 
     const DERIVED: Self = Self(0xff << 56);
     const SIZE_SHIFT: u32 = 16;
@@ -84,12 +87,19 @@ impl Flags {
         let is_counted = self.any(Self::HEAP_BLOCK) || !self.any(uncounted);
         let is_watched = events::observer().is_some_and(|observer| observer.watches_counts());
         let unless = |custom: Self| self.any(Self::INITIALIZED) && !self.any(custom);
+        // ThreadSanitizer learns from a real send that `+initialize` came before it.
+        let skippable = |custom: Self| unless(custom) && !tsan::is_present();
+        let ends_unseen = is_counted && !self.any(Self::MAY_HAVE_WEAK_REFERENCES) && !tsan::is_present();
         self.with(Self::DERIVED, false)
             .with(Self::COUNTED, is_counted)
             .with(Self::FAST_COUNT, is_counted && !is_watched && unless(Self::NONE))
             .with(Self::FAST_AUTORELEASE, unless(Self::CUSTOM_AUTORELEASE | Self::IMMORTAL | Self::STACK_BLOCK))
-            .with(Self::FAST_ALLOC, self.any(Self::META) && unless(Self::CUSTOM_ALLOC | Self::CUSTOM_ALLOC_WITH_ZONE))
-            .with(Self::FAST_INIT, unless(Self::CUSTOM_INIT))
+            .with(
+                Self::FAST_ALLOC,
+                self.any(Self::META) && skippable(Self::CUSTOM_ALLOC | Self::CUSTOM_ALLOC_WITH_ZONE),
+            )
+            .with(Self::FAST_INIT, skippable(Self::CUSTOM_INIT))
+            .with(Self::FAST_LAST_RELEASE, ends_unseen)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::known::KnownSet;
 use super::{List, Object, Sel};
-use crate::sys::{Map, Text, new_map};
+use crate::sys::{Map, Text, new_map, tsan};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
@@ -61,6 +61,7 @@ pub struct Method {
 
 impl Method {
     pub fn new(selector: Sel, imp: Imp, types: Option<Text<'static>>) -> Self {
+        tsan::release(imp.as_ptr());
         Self { imp: AtomicPtr::new(imp.as_ptr()), name: selector.canonical(), types }
     }
 
@@ -87,6 +88,7 @@ impl Method {
 
     /// The caller rewrites the caches.
     pub fn set_imp(&self, imp: Imp) {
+        tsan::release(imp.as_ptr());
         // ORDERING: Release pairs with `imp`.
         self.imp.store(imp.as_ptr(), Release);
     }

@@ -1,4 +1,6 @@
 //! A map from addresses that allocates nothing while it holds one entry.
+//!
+//! Keys are stored inverted, so that a leak checker does not take them for owners.
 
 use super::{Map, new_map};
 
@@ -29,31 +31,31 @@ impl<V> AddressMap<V> {
     #[inline]
     pub fn get(&mut self, address: usize) -> Option<&mut V> {
         match &mut self.first {
-            Some((key, value)) if *key == address => Some(value),
-            _ => self.rest.as_mut()?.get_mut(&address),
+            Some((key, value)) if *key == !address => Some(value),
+            _ => self.rest.as_mut()?.get_mut(&!address),
         }
     }
 
     #[inline]
     pub fn get_or_insert_with(&mut self, address: usize, make: impl FnOnce() -> V) -> &mut V {
         let belongs_first = match &self.first {
-            Some((key, _)) => *key == address,
-            None => self.rest.as_ref().is_none_or(|rest| !rest.contains_key(&address)),
+            Some((key, _)) => *key == !address,
+            None => self.rest.as_ref().is_none_or(|rest| !rest.contains_key(&!address)),
         };
         if belongs_first {
-            return &mut self.first.get_or_insert_with(|| (address, make())).1;
+            return &mut self.first.get_or_insert_with(|| (!address, make())).1;
         }
         Self::entry_in_rest(&mut self.rest, address, make)
     }
 
     #[inline(never)]
     fn entry_in_rest(rest: &mut Option<Box<Map<usize, V>>>, address: usize, make: impl FnOnce() -> V) -> &mut V {
-        rest.get_or_insert_with(|| Box::new(new_map())).entry(address).or_insert_with(make)
+        rest.get_or_insert_with(|| Box::new(new_map())).entry(!address).or_insert_with(make)
     }
 
     #[inline]
     pub fn remove(&mut self, address: usize) -> Option<V> {
-        match self.first.take_if(|(key, _)| *key == address) {
+        match self.first.take_if(|(key, _)| *key == !address) {
             Some((_, value)) => Some(value),
             None => Self::remove_from_rest(self.rest.as_mut()?, address),
         }
@@ -61,7 +63,7 @@ impl<V> AddressMap<V> {
 
     #[inline(never)]
     fn remove_from_rest(rest: &mut Map<usize, V>, address: usize) -> Option<V> {
-        let value = rest.remove(&address);
+        let value = rest.remove(&!address);
         if rest.capacity() > KEPT_CAPACITY.max(rest.len() * 8) {
             rest.shrink_to(rest.len() * 2);
         }
@@ -70,18 +72,18 @@ impl<V> AddressMap<V> {
 
     #[cfg(test)]
     pub fn iter(&self) -> impl Iterator<Item = (usize, &V)> {
-        let first = self.first.iter().map(|(key, value)| (*key, value));
-        first.chain(self.rest.iter().flat_map(|rest| rest.iter().map(|(key, value)| (*key, value))))
+        let first = self.first.iter().map(|(key, value)| (!*key, value));
+        first.chain(self.rest.iter().flat_map(|rest| rest.iter().map(|(key, value)| (!*key, value))))
     }
 
     /// Hands over every entry.
     #[inline]
     pub fn consume(self, mut take: impl FnMut(usize, V)) {
         if let Some((key, value)) = self.first {
-            take(key, value);
+            take(!key, value);
         }
         if let Some(rest) = self.rest {
-            rest.into_iter().for_each(|(key, value)| take(key, value));
+            rest.into_iter().for_each(|(key, value)| take(!key, value));
         }
     }
 }

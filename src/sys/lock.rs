@@ -3,7 +3,7 @@
 //! Taking a free lock is one atomic instruction and releasing it is a plain store. The price is
 //! that a release can miss a thread that is just going to sleep, so every sleep has a time limit.
 
-use super::{fatal, thread};
+use super::{fatal, thread, tsan};
 use std::cell::{Cell, UnsafeCell};
 use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
@@ -61,7 +61,7 @@ impl RawLock {
             return is_free;
         }
         // ORDERING: Acquire pairs with the store in `release`.
-        self.owner.compare_exchange(0, thread::id(), Acquire, Relaxed).is_ok()
+        self.owner.compare_exchange(0, thread::id(), Acquire, Relaxed).inspect(|_| tsan::acquire(self)).is_ok()
     }
 
     #[inline(always)]
@@ -123,6 +123,7 @@ impl RawLock {
         if reentries != 0 {
             return self.reentries.set(reentries - 1);
         }
+        tsan::release(self);
         // ORDERING: Release pairs with the Acquire in `acquire_if_free`.
         self.owner.store(0, Release);
         std::sync::atomic::compiler_fence(SeqCst);
@@ -223,7 +224,7 @@ pub struct MutexGuard<'a, T> {
 }
 
 /// A mutex is on no fast path, so its many users share one copy of the code that takes and drops it.
-struct HeldOnce<'a>(ManuallyDrop<Held<'a>>);
+struct HeldOnce<'a>(ManuallyDrop<(Held<'a>, tsan::Unchecked)>);
 
 impl<'a> HeldOnce<'a> {
     #[inline(never)]
@@ -232,7 +233,7 @@ impl<'a> HeldOnce<'a> {
         if lock.reentries.get() != 0 {
             fatal!("the runtime was called while this thread was inside it, perhaps from a signal handler");
         }
-        Self(ManuallyDrop::new(held))
+        Self(ManuallyDrop::new((held, tsan::Unchecked::begin())))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the runtime needs from the system: locks, thread state, fork, images and fatal errors.
 
 pub mod address_map;
+pub mod allocator;
 pub mod checkers;
 pub mod fork;
 pub mod image;
@@ -9,6 +10,8 @@ pub mod report;
 pub mod side_table;
 pub mod text;
 pub mod thread;
+pub mod tsan;
+pub mod valgrind;
 
 pub(crate) use report::{fatal, warning};
 pub use text::Text;

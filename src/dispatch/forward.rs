@@ -100,7 +100,12 @@ fn follow(mut found: Found, mut receiver: Object, selector: Sel) -> Route {
 #[cold]
 #[inline(never)]
 pub fn imp_for_receiver(receiver: Object, class: ClassRef, selector: Sel, result: fn(Sel) -> ReturnKind) -> Imp {
-    let found = find(receiver, class, selector).ok().or_else(|| ask_hooks(Some(receiver), selector));
+    let found = match find(receiver, class, selector) {
+        Ok(imp) => Some(imp),
+        // Only the forwarder can put the proxy in the receiver's place.
+        Err(Some(_)) => None,
+        Err(None) => ask_hooks(Some(receiver), selector),
+    };
     found.unwrap_or_else(|| cpu::forwarder(result(selector)))
 }
 

@@ -1,12 +1,12 @@
 //! What synthesized property accessors call. An atomic property is guarded by its address's stripe.
 
 use super::ownership::{awaited_by_retain, copy, mutable_copy, retain_as, retain_to_keep};
-use super::pool::autorelease_result;
+use super::pool::{autorelease, autorelease_result};
 use super::side_entries::set_class;
 use super::{release, retain};
 use crate::dispatch::initialize;
 use crate::model::object::Variable;
-use crate::model::{Id, Object};
+use crate::model::{Flags, Id, Object};
 use crate::sys::side_table::SideTable;
 
 pub static PROPERTY_LOCKS: SideTable<()> = SideTable::new();
@@ -35,7 +35,16 @@ pub unsafe fn get(object: Object, offset: isize, is_atomic: bool, returns_to: us
     }
     // SAFETY: the caller's promise.
     let variable = unsafe { object.variable_at(offset) };
-    if is_atomic { autorelease_result(load_retained(variable), returns_to) } else { variable.get() }
+    if !is_atomic {
+        return variable.get();
+    }
+    match load_retained(variable) {
+        // Most getters have no ARC caller to claim the result, so an override must see it.
+        Some(value) if !value.is_tagged() && value.quick_flags().any(Flags::CUSTOM_AUTORELEASE) => {
+            autorelease(Some(value))
+        }
+        value => autorelease_result(value, returns_to),
+    }
 }
 
 #[inline(always)]

@@ -36,7 +36,8 @@
 2:  ldar x11, [x9]                      // acquires from `Bucket::fill`: the IMP, and `+initialize`
     cmp x11, x10
     b.ne 3f
-    ldr x17, [x9, #{imp}]               // the IMP stored before that key, or a later one
+    add x9, x9, #{imp}
+    ldar x17, [x9]                      // acquires from a later `fill`: what a swizzled method reads
 .endm
 
 .macro REST_OF_PROBE form

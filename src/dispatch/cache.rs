@@ -68,8 +68,10 @@ impl Bucket {
     /// A key without the `ABSENT` mark has been read from this bucket.
     #[inline(always)]
     unsafe fn imp(&self) -> Imp {
+        // ORDERING: Acquire pairs with a `fill` that replaced the implementation under the same key.
+        // A jump orders no loads, so a new block trampoline could otherwise find its cell empty.
         // SAFETY: `fill` stored an implementation before that key, and never stores null.
-        unsafe { Imp::new(self.imp.load(Relaxed)).unwrap_unchecked() }
+        unsafe { Imp::new(self.imp.load(Acquire)).unwrap_unchecked() }
     }
 
     #[inline(always)]

@@ -24,8 +24,8 @@ class Unavailable(Exception):
     """A tool that a test needs is not installed."""
 
 
-def output_of(*command: str, env: dict[str, str] | None = None) -> str:
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, env=env).stdout.strip()
+def output_of(*command: str) -> str:
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True).stdout.strip()
 
 
 class Toolchain:
@@ -86,6 +86,6 @@ class Toolchain:
         """What pkg-config answers to `--libs QUERY` for the staged prefix."""
         if query not in self._package_flags:
             env = os.environ | {"PKG_CONFIG_PATH": self.pkg_config_path}
-            answer = output_of("pkg-config", "--libs", *query, env=env)
+            answer = subprocess.check_output(["pkg-config", "--libs", *query], env=env, text=True)
             self._package_flags[query] = shlex.split(answer)
         return self._package_flags[query]

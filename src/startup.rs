@@ -8,7 +8,7 @@ use crate::memory::{accessor::PROPERTY_LOCKS, association::ASSOCIATIONS, monitor
 use crate::model::runtime::RUNTIME_LOCK;
 use crate::model::{Runtime, selector::ARENA};
 use crate::sys::fork::AllLocks;
-use crate::sys::{allocator::ALLOCATOR, checkers, image::PINNED, report};
+use crate::sys::{allocator::ALLOCATOR, checkers, image, report};
 use std::sync::Once;
 
 /// Programs may use priorities from 101, so this also comes first in a static link.
@@ -39,7 +39,7 @@ static ALL_LOCKS: AllLocks = AllLocks::new(&[
     &REFERENCES,
     &RUNTIME_LOCK,
     &ARENA,
-    &PINNED,
+    &image::PINNED,
     &TRAMPOLINES,
     &diagnostics::Locks,
     &ALLOCATOR,
@@ -47,6 +47,12 @@ static ALL_LOCKS: AllLocks = AllLocks::new(&[
 
 extern "C" fn before_fork() {
     ALL_LOCKS.acquire();
+    // A walker may be waiting for a thread that wants one of these locks, so wait without them.
+    while image::list_is_in_use() {
+        after_fork();
+        std::thread::yield_now();
+        ALL_LOCKS.acquire();
+    }
 }
 
 extern "C" fn after_fork() {

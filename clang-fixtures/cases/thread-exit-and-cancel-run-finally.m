@@ -2,7 +2,8 @@
  * blocks run, @synchronized lets go, no handler for objects is entered, and the
  * thread ends with the right result. Authority: the Itanium exception ABI (forced
  * unwinding), which the GNU C library uses for both. */
-// test-needs: clang
+// Under the gcc ABI only objects enter clang's @finally; exceptions/thread-exit.m covers that ABI.
+// test-needs: clang !gcc-abi
 #include "case.h"
 
 static id lock;

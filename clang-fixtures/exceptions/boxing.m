@@ -49,7 +49,9 @@ NOINLINE static void pass_other_handlers(void)
 
 static void everything(void)
 {
-	@try { pass_other_handlers(); } @catch (Box *box) {
+	// Under the gcc ABI, clang concludes from `@catch (id)` that a function throws nothing.
+	void (*volatile unseen)(void) = pass_other_handlers;
+	@try { unseen(); } @catch (Box *box) {
 		CHECK_EQ(box->contents->exception_class, FOREIGN_CLASS);
 		CHECK_EQ(foreign_alive, 1);
 		[box release];

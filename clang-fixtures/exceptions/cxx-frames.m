@@ -58,9 +58,11 @@ static void objects_cross_cxx(void)
 	CHECK_TRACE("abc");
 }
 
+HOLDS_CLEANUPS void lock_and_throw(void) { @synchronized (grave) { throw_seven(); } }
+
 static void pass_value(void)
 {
-	@try { @synchronized (grave) { throw_seven(); } }
+	@try { lock_and_throw(); }
 	@catch (Root *caught) { note("!"); }
 	@catch (id caught) { note("!"); }
 }

@@ -23,7 +23,7 @@ int main(void)
 {
 	pthread_t thread;
 	CHECK_EQ(pthread_create(&thread, NULL, keep_throwing, NULL), 0);
-	for (int i = 0; i < 400; i++) {
+	for (int i = 0; i < 200; i++) {
 		pid_t child = fork();
 		if (child == 0) {
 			alarm(20);

@@ -16,6 +16,7 @@
 #include <exception>
 #include <future>
 #include <stdexcept>
+#include <thread>
 
 #include "support/faults.h"
 
@@ -85,22 +86,21 @@ static void rethrowing()
 	CHECK_TRACE("gagbgcggdfe");
 }
 
+#ifdef __NEXT_RUNTIME__
+// In a specification this ABI names a class as a type of C++, which no object has.
+static void specifications() {}
+#else
 NOINLINE static void allows_faults() throw(int, Fault *) { raise_object(grave); }
+NOINLINE static void breaks_specification() throw(Fault *) { raise_object([Unrelated class]); }
 
 static void specifications()
 {
 	@try { allows_faults(); } @catch (Grave *) { note("a"); }
-	CHECK_TRACE("a");
-}
-
-NOINLINE static void breaks_specification() throw(Fault *) { raise_object([Unrelated class]); }
-
-static void unexpected_handler_may_throw_an_allowed_object()
-{
 	std::set_unexpected([] { raise_object(grave); });
-	@try { breaks_specification(); } @catch (Grave *) { note("a"); }
-	CHECK_TRACE("a");
+	@try { breaks_specification(); } @catch (Grave *) { note("b"); }
+	CHECK_TRACE("ab");
 }
+#endif
 
 static void everything()
 {
@@ -108,7 +108,6 @@ static void everything()
 	handlers_for_values();
 	rethrowing();
 	specifications();
-	unexpected_handler_may_throw_an_allowed_object();
 	EXPECT(!std::uncaught_exception() && !std::current_exception());
 	CHECK_EQ(values, 1);
 	CHECK_EQ(grave->owners, 1);
@@ -133,9 +132,12 @@ static void exception_ptr_owns_the_object()
 	one.get();
 	other.get();
 
-	auto passed_back = std::async(std::launch::async, [&kept] {
+	// libc++'s std::async would not wait for its thread to leave the handler.
+	std::packaged_task<void()> task([&kept] {
 		@try { std::rethrow_exception(kept); } @finally { kept = nullptr; }
 	});
+	auto passed_back = task.get_future();
+	std::thread(std::move(task)).join();
 	try { passed_back.get(); } catch (Fault *caught) { note(caught == fault && live == 2 ? "a" : "?"); }
 	CHECK_TRACE("a");
 }

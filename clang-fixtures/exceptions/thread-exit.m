@@ -4,8 +4,7 @@
 
 #include "support/faults.h"
 
-// clang's gcc ABI compiles @finally as it does `@catch (id)`, so it cannot be entered.
-#if defined(__clang__) && !defined(__OBJC2__) && !defined(__OBJFW_RUNTIME_ABI__)
+#if CLANG_GCC_ABI
 #define FINALLY ""
 #else
 #define FINALLY "f"
@@ -24,12 +23,15 @@ NOINLINE static void stop(void *by_cancel)
 	for (;;) pause();
 }
 
+HOLDS_CLEANUPS void lock_and_stop(void *by_cancel)
+{
+	__attribute__((cleanup(count_cleanup))) UNUSED int variable = 0;
+	@synchronized (lock) { stop(by_cancel); }
+}
+
 NOINLINE static void inner(void *by_cancel)
 {
-	@try {
-		__attribute__((cleanup(count_cleanup))) UNUSED int variable = 0;
-		@synchronized (lock) { stop(by_cancel); }
-	}
+	@try { lock_and_stop(by_cancel); }
 	@catch (Root *caught) { FAIL("a handler for a class was entered"); }
 	@catch (id caught) { FAIL("a handler for id was entered"); }
 	@finally { strcat(steps, "f"); }

@@ -21,7 +21,7 @@ struct Handler {
 }
 
 fn top() -> &'static Cell<*mut c_void> {
-    &thread::current().exceptions[0]
+    &thread::current().handler
 }
 
 /// Innermost first. The references last until the next [`end_catch`].

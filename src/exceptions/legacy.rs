@@ -4,8 +4,8 @@
 //! gcc ABI it may also be `@catch (id)`, which must never be entered without an object. The tables
 //! look the same, so the answer comes from the modules that the function's image has registered.
 
-use super::images;
 use super::log::Log;
+use crate::sys::image::Image;
 
 #[derive(Clone, Copy)]
 struct Module {
@@ -22,8 +22,8 @@ pub fn note_legacy_module(address: usize, is_gcc_abi: bool) {
 
 /// Whether a null catch type in `function` is known not to stand for `id`.
 pub(super) fn null_type_takes_anything(function: usize) -> bool {
-    images::any(|image| {
+    Image::at(function).is_some_and(|image| {
         let mut modules = MODULES.iter().filter(|module| image.contains(module.address)).peekable();
-        image.contains(function) && modules.peek().is_some() && modules.all(|module| !module.is_gcc_abi)
+        modules.peek().is_some() && modules.all(|module| !module.is_gcc_abi)
     })
 }

@@ -12,7 +12,6 @@
 mod cxx;
 mod handlers;
 pub mod hooks;
-mod images;
 mod legacy;
 mod log;
 pub mod lsda;

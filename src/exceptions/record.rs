@@ -103,7 +103,7 @@ impl Record {
             fields: Fields {
                 thrown_type: memory.as_ptr().wrapping_byte_add(offset_of!(Allocation, payload.thrown_type)).cast(),
                 destroy_value: Some(destroy_payload),
-                unexpected_handler: terminate_handler,
+                unexpected_handler: library.and_then(Library::unexpected_handler).unwrap_or(terminate_handler),
                 terminate_handler,
                 next_caught: Cell::default(),
                 handlers: Cell::default(),

@@ -5,10 +5,11 @@ use std::mem::offset_of;
 use std::ptr::{self, NonNull};
 
 use super::cxx::{Flavor, Library};
+use super::hooks;
 use super::record::Record;
-use super::{hooks, images};
 use crate::model::{Id, Object, registry};
 use crate::sys::Text;
+use crate::sys::image::read_word;
 
 /// What compilers call `id` in an exception table.
 pub const ID_NAME: &CStr = c"@id";
@@ -93,15 +94,10 @@ impl TypeRef {
     /// the supposed record to the name of its kind must stay inside a loaded image.
     pub fn recognise(address: NonNull<c_void>) -> Option<Self> {
         const KIND_PREFIX: [u8; 8] = *b"N10__cxx";
-        let is_loaded = |start: usize| images::any(|image| image.contains(start) && image.contains(start + 7));
-        let read = |start: usize| {
-            // SAFETY: all eight bytes are in a readable segment.
-            is_loaded(start).then(|| unsafe { ptr::with_exposed_provenance::<usize>(start).read_unaligned() })
-        };
-        let functions = read(address.addr().get())?;
-        let kind = read(functions.wrapping_sub(size_of::<usize>()))?;
-        let kind_name = read(kind.wrapping_add(offset_of!(TypeInfo, name)))?;
-        (read(kind_name)?.to_ne_bytes() == KIND_PREFIX).then_some(Self(address.cast()))
+        let functions = read_word(address.addr().get())?;
+        let kind = read_word(functions.wrapping_sub(size_of::<usize>()))?;
+        let kind_name = read_word(kind.wrapping_add(offset_of!(TypeInfo, name)))?;
+        (read_word(kind_name)?.to_ne_bytes() == KIND_PREFIX).then_some(Self(address.cast()))
     }
 
     pub fn name<'a>(self) -> &'a CStr {

@@ -39,8 +39,7 @@ impl Reader {
 
     /// Whether the image is GCC's runtime, which stays loaded when this one is preloaded.
     pub fn is_gcc_runtime(&self) -> bool {
-        let file_name = self.image.as_ref().and_then(|image| image.path.bytes().rsplit(|&byte| byte == b'/').next());
-        file_name.is_some_and(|name| name.starts_with(b"libobjc.so"))
+        self.image.as_ref().is_some_and(|image| image.file_name().starts_with(b"libobjc.so"))
     }
 
     pub fn add(&mut self, class: Reference, draft: Draft) {

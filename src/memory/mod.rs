@@ -16,3 +16,9 @@ pub mod weak;
 pub mod weak_cache;
 
 pub use ownership::{release, retain};
+
+/// Whether this thread is in user code that runs under a lock, such as a custom `-retain`.
+#[cold]
+pub fn is_under_a_stripe() -> bool {
+    accessor::PROPERTY_LOCKS.any_is_mine() || association::ASSOCIATIONS.any_is_mine() || weak::REFERENCES.any_is_mine()
+}

@@ -1,12 +1,15 @@
-//! The executable and the shared libraries that hold metadata.
+//! The executable and the shared libraries.
 //!
-//! Everything here but the tests of an address takes the dynamic loader's locks, so never call it
-//! under one of ours: images register while the loader holds them.
+//! Images register while the dynamic loader holds its main lock. [`Image::pin`] takes that lock, so
+//! never call it under one of ours. Searches take only the lock on the loader's list, which is free
+//! while constructors run.
 
-use super::Text;
 use super::lock::{Mutex, Rank};
+use super::{Finally, Text};
 use std::ffi::{c_int, c_void};
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 #[derive(Clone)]
 pub struct Image {
@@ -29,22 +32,18 @@ impl Image {
         self.constant.contains(&address)
     }
 
+    pub fn file_name(&self) -> &[u8] {
+        self.path.bytes().rsplit(|&byte| byte == b'/').next().unwrap_or_default()
+    }
+
     /// The image mapped at `address`. Its path lives until it is unloaded.
     pub fn at(address: usize) -> Option<Self> {
-        struct Search(usize, Option<Image>);
+        Self::find_map(|image| image.contains(address).then_some(image))
+    }
 
-        unsafe extern "C" fn visit(info: *mut libc::dl_phdr_info, _size: usize, search: *mut c_void) -> c_int {
-            // SAFETY: the loader passes a description of one image, and `at` passed its `Search`.
-            let (info, search) = unsafe { (&*info, &mut *search.cast::<Search>()) };
-            // SAFETY: the loader's own description of the image.
-            search.1 = unsafe { Image::described_by(info) }.filter(|image| image.contains(search.0));
-            search.1.is_some().into()
-        }
-
-        let mut search = Search(address, None);
-        // SAFETY: `visit` gets the `Search` that it expects.
-        unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) };
-        search.1
+    /// Shows the images to `test`, in load order, until it has an answer.
+    pub fn find_map<T>(mut test: impl FnMut(Self) -> Option<T>) -> Option<T> {
+        walk(|listing| test(Self::listed_as(listing)?))
     }
 
     /// # Safety
@@ -62,22 +61,17 @@ impl Image {
         Self::at(map?.dynamic_section)
     }
 
-    unsafe fn described_by(info: &libc::dl_phdr_info) -> Option<Self> {
-        // SAFETY: the loader gives `dlpi_phnum` program headers and a name, empty for the
-        // executable, whose path the kernel left in the auxiliary vector.
-        let (headers, name, executable) = unsafe {
+    fn listed_as(listing: Listing<'_>) -> Option<Self> {
+        // SAFETY: the loader gives a name, empty for the executable, whose path the kernel left in
+        // the auxiliary vector.
+        let (name, executable) = unsafe {
             (
-                std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()),
-                Text::from_ptr(info.dlpi_name).filter(|name| name.first_byte() != 0),
+                Text::from_ptr(listing.0.dlpi_name).filter(|name| name.first_byte() != 0),
                 Text::from_ptr(libc::getauxval(libc::AT_EXECFN) as _),
             )
         };
-        let mut segments = headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
-        let first_writable = segments.clone().find(|header| header.p_flags & libc::PF_W != 0);
-        let (first, last) = (segments.clone().next()?, segments.next_back()?);
-        let address = |offset: u64| info.dlpi_addr.wrapping_add(offset) as usize;
-        let span = address(first.p_vaddr)..address(last.p_vaddr + last.p_memsz);
-        let constant = span.start..first_writable.map_or(span.end, |header| address(header.p_vaddr));
+        let span = listing.segments(libc::PF_R).reduce(|first, last| first.start..last.end)?;
+        let constant = span.start..listing.segments(libc::PF_W).next().map_or(span.end, |writable| writable.start);
         Some(Self { span, constant, path: name.or(executable)?, is_executable: name.is_none() })
     }
 
@@ -94,6 +88,70 @@ impl Image {
         PINNED.lock().push(image.clone());
         Some(image)
     }
+}
+
+/// The dynamic loader's description of an image.
+#[derive(Clone, Copy)]
+struct Listing<'a>(&'a libc::dl_phdr_info);
+
+impl Listing<'_> {
+    /// Those that allow `access`, lowest first.
+    fn segments(self, access: u32) -> impl Iterator<Item = Range<usize>> {
+        // SAFETY: the loader gives that many program headers.
+        let headers = unsafe { std::slice::from_raw_parts(self.0.dlpi_phdr, self.0.dlpi_phnum.into()) };
+        let chosen = headers.iter().filter(move |each| each.p_type == libc::PT_LOAD && each.p_flags & access != 0);
+        chosen.map(move |header| {
+            let start = self.0.dlpi_addr.wrapping_add(header.p_vaddr) as usize;
+            start..start + header.p_memsz as usize
+        })
+    }
+}
+
+/// How many threads are in [`walk`]. None can enter while [`PINNED`] is held.
+static WALKERS: AtomicUsize = AtomicUsize::new(0);
+
+/// A `fork` now would leave the child's list of images locked for good: glibc does not reset it.
+pub fn list_is_in_use() -> bool {
+    // ORDERING: Acquire pairs with the end of `walk`, which follows the loader's unlocking.
+    WALKERS.load(Acquire) != 0
+}
+
+fn walk<T>(mut test: impl FnMut(Listing<'_>) -> Option<T>) -> Option<T> {
+    type Visitor<'a> = &'a mut dyn FnMut(Listing<'_>) -> bool;
+
+    unsafe extern "C" fn visit(info: *mut libc::dl_phdr_info, _size: usize, visitor: *mut c_void) -> c_int {
+        // SAFETY: the loader passes a description of one image, and the visitor given below.
+        unsafe { (*visitor.cast::<Visitor<'_>>())(Listing(&*info)).into() }
+    }
+
+    let entrance = PINNED.lock();
+    // ORDERING: `fork` reads the count under the same lock.
+    WALKERS.fetch_add(1, Relaxed);
+    drop(entrance);
+    let _leave = Finally(|| _ = WALKERS.fetch_sub(1, Release));
+    let mut answer = None;
+    let mut visitor: Visitor<'_> = &mut |listing| {
+        answer = test(listing);
+        answer.is_some()
+    };
+    // SAFETY: `visit` gets the visitor that it expects.
+    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut visitor).cast()) };
+    answer
+}
+
+/// How many images the process has loaded so far, those since unloaded included.
+pub fn loads_so_far() -> u64 {
+    walk(|listing| Some(listing.0.dlpi_adds)).unwrap_or(0)
+}
+
+/// The word at `address`, if an image holds it.
+pub fn read_word(address: usize) -> Option<usize> {
+    let last = address.checked_add(size_of::<usize>() - 1)?;
+    walk(|listing| {
+        listing.segments(libc::PF_R).find(|segment| segment.contains(&address) && segment.contains(&last))?;
+        // SAFETY: all its bytes are in a readable segment, which stays mapped during the walk.
+        Some(unsafe { std::ptr::with_exposed_provenance::<usize>(address).read_unaligned() })
+    })
 }
 
 pub const NO_IMAGE: Text<'static> = Text::new(c"memory allocated at run time");

@@ -79,6 +79,10 @@ impl<V, Extra: StripeExtra> SideTable<V, Extra> {
         (self.lock(one), second)
     }
 
+    pub fn any_is_mine(&self) -> bool {
+        self.stripes.iter().any(|stripe| stripe.lock.is_mine())
+    }
+
     /// False if `address` surely has no entry. Takes no lock.
     #[inline(always)]
     pub fn may_contain(&self, address: usize) -> bool {

@@ -23,7 +23,8 @@ pub struct Thread {
     pub retained_dying: Cell<usize>,
     /// The innermost resolver call in progress.
     pub resolving: Cell<*const c_void>,
-    pub exceptions: [Cell<*mut c_void>; 2],
+    /// The innermost running exception handler.
+    pub handler: Cell<*mut c_void>,
     pub stage: Cell<Stage>,
     /// For each size, how many more freed blocks may be kept.
     pub recycling_room: [Cell<u16>; RECYCLED_SIZES],

@@ -29,8 +29,8 @@ int cxx_catch(Body body)
 	// Each kind of type is matched by different code in the C++ library.
 	try { body(); }
 	catch (int) { FAIL("caught as int"); }
-	catch (void *) { FAIL("caught as void *"); }
 	catch (Value *) { FAIL("caught as a pointer to a class"); }
+	catch (void *) { FAIL("caught as void *"); }
 	catch (int Value::*) { FAIL("caught as a pointer to a member"); }
 	catch (Value &value) { return value.code; }
 	catch (std::exception &) { FAIL("caught as std::exception"); }

@@ -9,6 +9,16 @@
 
 #define NOINLINE __attribute__((noinline))
 
+/* clang's gcc ABI compiles @finally and `@catch (id)` alike, as a handler for anything, and merges
+ * the cleanups inside with it. Only objects may enter, so others need the cleanups in another frame. */
+#if defined(__clang__) && !defined(__OBJC2__) && !defined(__OBJFW_RUNTIME_ABI__)
+#define CLANG_GCC_ABI 1
+#define HOLDS_CLEANUPS NOINLINE static
+#else
+#define CLANG_GCC_ABI 0
+#define HOLDS_CLEANUPS __attribute__((always_inline)) static inline
+#endif
+
 /* Instances that have not been deallocated. */
 static long live;
 

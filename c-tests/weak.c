@@ -1,6 +1,8 @@
 // Weak references managed by hand.
 #include "support/objects.h"
 #include <objc/hooks.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static id peek(id *weak)
 {
@@ -51,6 +53,70 @@ static void a_dying_object_cannot_be_reached(void)
 	objc_destroyWeak(&after);
 }
 
+// GNUstep's NSPointerArray grows by realloc, and drops references that it has not destroyed.
+static void references_may_be_moved_and_abandoned(void)
+{
+	size_t page = (size_t)sysconf(_SC_PAGESIZE);
+	id *old = mmap(NULL, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), moved;
+	EXPECT(old != MAP_FAILED);
+	id object = new_object();
+	objc_initWeak(&old[0], object);
+	objc_initWeak(&old[1], object);
+	moved = old[0];
+	CHECK_EQ(munmap(old, page), 0);
+	CHECK_EQ(peek(&moved), object);
+	objc_release(object);
+	EXPECT(!peek(&moved));
+
+	// Nor does a later object at the same address bring the reference back.
+	for (int i = 0; i < 100; i++) {
+		id later = new_object(), weak;
+		objc_initWeak(&weak, later);
+		EXPECT(peek(&weak) == later && !peek(&moved));
+		objc_release(later);
+		objc_destroyWeak(&weak);
+	}
+	objc_destroyWeak(&moved);
+}
+
+static void destructing_clears_a_reference_that_is_read_often(void)
+{
+	id object = new_instance(make_class(root_class(), "Destructed")), weak;
+	objc_initWeak(&weak, object);
+	for (int i = 0; i < 100; i++) CHECK_EQ(peek(&weak), object);
+	objc_destructInstance(object);
+	EXPECT(!peek(&weak));
+	objc_destroyWeak(&weak);
+	object_dispose(object);
+}
+
+static id shared;
+static _Atomic int is_done;
+
+static void *read_until_done(UNUSED void *unused)
+{
+	while (!is_done) EXPECT(peek(&shared));
+	return NULL;
+}
+
+static void a_reference_that_is_passed_on_is_never_nil(void)
+{
+	id current = new_object();
+	objc_initWeak(&shared, current);
+	pthread_t reader;
+	CHECK_EQ(pthread_create(&reader, NULL, read_until_done, NULL), 0);
+	for (int i = 0; i < 100000; i++) {
+		id next = new_object();
+		objc_storeWeak(&shared, next);
+		objc_release(current);
+		current = next;
+	}
+	is_done = 1;
+	CHECK_EQ(pthread_join(reader, NULL), 0);
+	objc_release(current);
+	objc_destroyWeak(&shared);
+}
+
 static int alive;
 static id weak_load_hook(id object) { return alive ? object : nil; }
 static id own_retain(METHOD_ARGUMENTS) { return self; }
@@ -77,5 +143,8 @@ int main(void)
 {
 	references_clear_with_their_object();
 	a_dying_object_cannot_be_reached();
+	references_may_be_moved_and_abandoned();
+	destructing_clears_a_reference_that_is_read_often();
+	a_reference_that_is_passed_on_is_never_nil();
 	a_class_may_keep_its_own_count();
 }

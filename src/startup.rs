@@ -4,7 +4,7 @@ use crate::blocks::trampoline::TRAMPOLINES;
 use crate::diagnostics;
 use crate::dispatch::{cpu, initialize};
 use crate::edit::builtin;
-use crate::memory::{accessor::PROPERTY_LOCKS, association::ASSOCIATIONS, monitor::MONITORS, weak::REFERENCES};
+use crate::memory::{accessor::PROPERTY_LOCKS, association::ASSOCIATIONS, monitor::MONITORS, weak_ticket::REFERENCES};
 use crate::model::runtime::RUNTIME_LOCK;
 use crate::model::{Runtime, selector::ARENA};
 use crate::sys::fork::AllLocks;

@@ -28,7 +28,12 @@ static void load_often(id *weak, id expected) {
 
 static void *release(void *object) { return objc_release(object), NULL; }
 
-static void *load_and_end(void *weak) { return load_often(weak, *(id *)weak), NULL; }
+static void *load_and_end(void *weak) {
+    id object = objc_loadWeakRetained(weak);
+    CHECK_EQ(object_getClass(object), [Favourite class]);
+    load_often(weak, object);
+    return release(object);
+}
 
 static void on_another_thread(void *(*work)(void *), void *argument) {
     pthread_t thread;

@@ -399,7 +399,8 @@ id objc_getAssociatedObject(id object, const void *key);
 /** Removes all of an object's associations. */
 void objc_removeAssociatedObjects(id object);
 
-/** Makes `*location`, which is nil or already weak, a weak reference. Returns what it stored. */
+/** Makes `*location`, which is nil or already weak, a weak reference, and returns the object, or nil if
+ *  it is dying. The location does not hold the object's address: read it with objc_loadWeak. */
 id objc_storeWeak(id *location, id object);
 /** Reads a weak reference, retained and autoreleased; nil once the object has begun to die. */
 id objc_loadWeak(id *location);

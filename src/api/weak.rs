@@ -9,7 +9,7 @@ type Location<'a> = Option<&'a Variable>;
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_initWeak(location: Location<'_>, object: Id) -> Id {
-    weak::init(location?, object)
+    weak::store(location?, object)
 }
 
 #[unsafe(no_mangle)]

@@ -1,5 +1,6 @@
 //! Creating and destroying instances.
 
+use super::weak_ticket::REFERENCES;
 use super::{association, heap, weak};
 use crate::dispatch::{send, send_with};
 use crate::model::events::{self, Contents, Event};
@@ -88,6 +89,10 @@ fn run_destructors(object: Object, class: ClassRef) {
 
 /// Everything that ends an object but freeing it, which need not have a header. Runs user code.
 pub fn destruct(object: Object) {
+    if REFERENCES.contains(object.address()) {
+        // Its count will not show that it has ended, so no thread may go by that alone.
+        object.class().set(Flags::MAY_HAVE_WEAK_REFERENCES);
+    }
     weak::clear_references(object);
     destruct_contents(object, object.class());
 }

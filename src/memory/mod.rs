@@ -14,11 +14,14 @@ pub mod side_entries;
 mod thread_exit;
 pub mod weak;
 pub mod weak_cache;
+pub mod weak_ticket;
 
 pub use ownership::{release, retain};
 
 /// Whether this thread is in user code that runs under a lock, such as a custom `-retain`.
 #[cold]
 pub fn is_under_a_stripe() -> bool {
-    accessor::PROPERTY_LOCKS.any_is_mine() || association::ASSOCIATIONS.any_is_mine() || weak::REFERENCES.any_is_mine()
+    accessor::PROPERTY_LOCKS.any_is_mine()
+        || association::ASSOCIATIONS.any_is_mine()
+        || weak_ticket::REFERENCES.any_is_mine()
 }

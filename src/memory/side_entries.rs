@@ -1,7 +1,8 @@
 //! Keeps an object's entries in the side tables right when its class changes.
 
 use super::association::{self, ASSOCIATIONS};
-use super::weak::{self, REFERENCES};
+use super::weak;
+use super::weak_ticket::REFERENCES;
 use crate::model::class::RawClass;
 use crate::model::{ClassRef, Flags, Object};
 

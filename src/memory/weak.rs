@@ -1,61 +1,18 @@
 //! Zeroing weak references.
 //!
-//! A weak variable holds its object's plain address, and the object's stripe lists the variable.
-//! While the variable holds that address, only a holder of the stripe may change it. The object
-//! cannot be freed until its variables are cleared, which also takes the stripe.
+//! A weak variable holds nil, an object that never ends, or a [`Ticket`]. An object cannot be freed
+//! until its ticket is void, and that takes the lock under which a load retains it.
 
-use super::ownership::{awaited_by_retain, count_if, ready_class, retain_as};
+use super::ownership::{awaited_by_retain, count_if, ready_class, retain, retain_as};
+use super::weak_ticket::{self, Ticket};
 use crate::dispatch::{initialize, responds, send};
 use crate::model::hooks::WEAK_LOAD;
 use crate::model::object::Variable;
 use crate::model::{ClassRef, Flags, Id, Object, known};
-use crate::sys::address_map::AddressMap;
-use crate::sys::side_table::{SideTable, StripeGuard};
 use crate::sys::thread;
+use std::sync::atomic::{Ordering::Acquire, fence};
 
-/// For each object, the addresses of its weak variables.
-pub static REFERENCES: SideTable<AddressMap<()>> = SideTable::new();
-
-type Stripe = StripeGuard<'static, AddressMap<()>, ()>;
-
-#[inline(always)]
-fn untagged(object: Id) -> Id {
-    object.filter(|object| !object.is_tagged())
-}
-
-/// Runs `then` with the variable's object pinned, or gives what it holds if that needs no pinning.
-#[inline(always)]
-fn with_referent(variable: &Variable, then: impl FnOnce(Object, &Stripe) -> Id) -> Id {
-    loop {
-        let value = variable.get();
-        let Some(object) = untagged(value) else { return value };
-        let stripe = REFERENCES.lock(object.address());
-        if variable.get() == value {
-            return then(object, &stripe);
-        }
-    }
-}
-
-#[inline(always)]
-fn list(stripe: &Stripe, object: Object, variable: &Variable) {
-    stripe.entries(|entries| {
-        entries.get_or_insert_with(object.address(), AddressMap::new).get_or_insert_with(variable.address(), || ());
-    });
-}
-
-#[inline(always)]
-fn unlist(stripe: &Stripe, object: Object, variable: &Variable) {
-    stripe.entries(|entries| {
-        if let Some(variables) = entries.get(object.address()) {
-            variables.remove(variable.address());
-            if variables.is_empty() {
-                entries.remove(object.address());
-            }
-        }
-    });
-}
-
-/// Makes sure that the object's end will clear its variables. False if it is too late for that.
+/// Makes sure that the object's end will void its ticket. False if it is too late for that.
 #[inline(always)]
 fn admit(object: Object, class: ClassRef) -> bool {
     if let Some(count) = count_if(object, class.flags(), Flags::COUNTED) {
@@ -65,100 +22,40 @@ fn admit(object: Object, class: ClassRef) -> bool {
     true
 }
 
-/// The class of an object whose variables are listed. Runs `+initialize`.
+/// The class of an object that needs a ticket. Runs `+initialize`.
 #[inline(always)]
 fn tracked(value: Id) -> Option<(Object, ClassRef)> {
-    let object = untagged(value)?;
+    let object = value.filter(|object| !object.is_tagged())?;
     let class = if object.quick_flags().any(Flags::FAST_COUNT) { object.isa() } else { ready_class(object) };
     (!class.is(Flags::IMMORTAL | Flags::STACK_BLOCK)).then_some((object, class))
 }
 
-/// Sets a variable that is not yet weak. Returns what it holds: nil for a dying object.
+/// The variable need not be weak yet. Returns what it now refers to: nil for a dying object.
 #[inline(always)]
-pub fn init(variable: &Variable, value: Id) -> Id {
+pub fn store(variable: &Variable, value: Id) -> Id {
     let Some((object, class)) = tracked(value) else {
         variable.set(value);
         return value;
     };
-    let stripe = REFERENCES.lock(object.address());
-    let stored = value.filter(|_| admit(object, class));
-    if stored.is_some() {
-        list(&stripe, object, variable);
-    }
-    variable.set(stored);
-    stored
-}
-
-/// Returns what the variable now holds: nil for a dying object.
-pub fn store(variable: &Variable, value: Id) -> Id {
-    let Some((object, class)) = tracked(value) else {
-        replace_with_untracked(variable, value);
-        return value;
-    };
-    loop {
-        let old = variable.get();
-        let old_object = untagged(old);
-        let (stripe, old_stripe) = REFERENCES.lock_both(object.address(), old_object.unwrap_or(object).address());
-        let stored = value.filter(|_| admit(object, class));
-        // No stripe guards a variable that holds nil, so another store may get in first.
-        if variable.set_if_unchanged(old, stored) {
-            if let Some(old_object) = old_object {
-                unlist(&old_stripe, old_object, variable);
-            }
-            if stored.is_some() {
-                list(&stripe, object, variable);
-            }
-            return stored;
-        }
-    }
-}
-
-#[inline(always)]
-fn replace_with_untracked(variable: &Variable, value: Id) {
-    loop {
-        let old = with_referent(variable, |object, stripe| {
-            unlist(stripe, object, variable);
-            variable.set(value);
-            value
-        });
-        if old == value || variable.set_if_unchanged(old, value) {
-            return;
-        }
-    }
+    let ticket = weak_ticket::issue(object, || admit(object, class));
+    variable.set(ticket.map(Ticket::as_content));
+    ticket.and(value)
 }
 
 #[inline(always)]
 pub fn destroy(variable: &Variable) {
-    replace_with_untracked(variable, None);
+    variable.set(None);
 }
 
-/// `to` is not yet weak.
+#[inline(always)]
 pub fn copy(to: &Variable, from: &Variable) {
-    duplicate(to, from, |_, _| {});
+    to.set(from.get());
 }
 
-/// `to` is not yet weak. Leaves `from` nil, or holding something that needs no clearing.
+/// Leaves `from` nil.
+#[inline(always)]
 pub fn take(to: &Variable, from: &Variable) {
-    duplicate(to, from, |object, stripe| {
-        unlist(stripe, object, from);
-        from.set(None);
-    });
-}
-
-fn duplicate(to: &Variable, from: &Variable, then: impl FnOnce(Object, &Stripe)) {
-    let mut is_set = false;
-    let value = with_referent(from, |object, stripe| {
-        if stripe.entries(|entries| entries.get(object.address()).is_some()) {
-            list(stripe, object, to);
-        }
-        to.set(Some(object));
-        is_set = true;
-        then(object, stripe);
-        None
-    });
-    if !is_set {
-        to.set(value);
-    }
+    to.set(from.replace(None));
 }
 
 /// For an object that counts for itself, runs user code under the lock.
@@ -170,15 +67,31 @@ pub fn load_retained(variable: &Variable) -> Id {
 /// `prepared` is a class whose `+initialize` this thread has just seen to.
 #[inline(always)]
 fn load_prepared(variable: &Variable, prepared: Option<ClassRef>) -> Id {
-    let mut awaited = None;
-    let value = with_referent(variable, |object, _| match count_if(object, object.quick_flags(), Flags::COUNTED) {
-        Some(count) => count.retain_unless_dying().then_some(object),
-        None => {
-            awaited = awaited_by_retain(object).filter(|&class| prepared != Some(class));
-            if awaited.is_some() { None } else { retain_uncounted(object) }
+    loop {
+        let content = variable.get();
+        let Some(ticket) = Ticket::from_content(content) else { return retain(content) };
+        let mut awaited = None;
+        let value =
+            weak_ticket::redeem(ticket, |object| match count_if(object, object.quick_flags(), Flags::COUNTED) {
+                Some(count) => count.retain_unless_dying().then_some(object),
+                None => {
+                    awaited = awaited_by_retain(object).filter(|&class| prepared != Some(class));
+                    if awaited.is_some() { None } else { retain_uncounted(object) }
+                }
+            });
+        if let Some(class) = awaited {
+            return prepare_and_load(variable, class);
         }
-    });
-    awaited.map_or(value, |class| prepare_and_load(variable, class))
+        if value.is_some() {
+            return value;
+        }
+        // The object may have died only after the variable was given another, and so was never nil.
+        // ORDERING: Acquire pairs with the last release, which came after that store.
+        fence(Acquire);
+        if variable.get() == content {
+            return None;
+        }
+    }
 }
 
 #[cold]
@@ -205,17 +118,8 @@ fn retain_uncounted(object: Object) -> Id {
     retain_as(object, object.class()).filter(|_| retained_dying.get() != object.address())
 }
 
-/// Sets every weak reference to `object` to nil. Does not touch the object.
+/// Makes every weak reference to `object` read as nil. Does not touch the object.
 #[inline(never)]
 pub fn clear_references(object: Object) {
-    let stripe = REFERENCES.lock(object.address());
-    if let Some(variables) = stripe.entries(|entries| entries.remove(object.address())) {
-        variables.consume(|address, ()| {
-            // SAFETY: a listed variable is alive until it is unlisted, which takes this stripe.
-            let variable = unsafe { &*std::ptr::with_exposed_provenance::<Variable>(address) };
-            if variable.get() == Some(object) {
-                variable.set(None);
-            }
-        });
-    }
+    weak_ticket::void(object);
 }

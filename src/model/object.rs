@@ -205,9 +205,4 @@ impl Variable {
         self.set(value);
         old
     }
-
-    #[inline]
-    pub fn set_if_unchanged(&self, expected: Id, value: Id) -> bool {
-        self.0.compare_exchange(pointer_of(expected), pointer_of(value), Relaxed, Relaxed).is_ok()
-    }
 }

@@ -6,10 +6,10 @@ use super::lock::{Held, Rank, RawLock};
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-const STRIPES: usize = 128;
+pub const STRIPES: usize = 128;
 
 #[inline(always)]
-fn stripe_index(address: usize) -> usize {
+pub fn stripe_index(address: usize) -> usize {
     address.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - STRIPES.ilog2())
 }
 
@@ -18,7 +18,7 @@ pub struct Stripe<V, Extra> {
     lock: RawLock,
     entries: RefCell<AddressMap<V>>,
     is_in_use: AtomicBool,
-    /// Read without the lock.
+    /// Reachable without the lock.
     pub extra: Extra,
 }
 
@@ -69,6 +69,12 @@ impl<V, Extra: StripeExtra> SideTable<V, Extra> {
         self.stripe(address).lock()
     }
 
+    /// By the [`stripe_index`] of an address that has been locked before.
+    #[inline(always)]
+    pub fn lock_stripe(&self, index: usize) -> StripeGuard<'_, V, Extra> {
+        self.stripes[index].lock()
+    }
+
     /// Locks the stripes of two addresses, in an order that all threads agree on.
     #[inline]
     pub fn lock_both(&self, one: usize, other: usize) -> BothStripes<'_, V, Extra> {
@@ -110,6 +116,11 @@ pub struct StripeGuard<'a, V, Extra> {
 }
 
 impl<V, Extra> StripeGuard<'_, V, Extra> {
+    #[inline(always)]
+    pub fn extra(&self) -> &Extra {
+        &self.stripe.extra
+    }
+
     /// `change` must not run user code: the lock is re-entrant, but the entries are not.
     #[inline(always)]
     pub fn entries<R>(&self, change: impl FnOnce(&mut AddressMap<V>) -> R) -> R {

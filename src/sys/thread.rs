@@ -29,7 +29,13 @@ pub struct Thread {
     /// For each size, how many more freed blocks may be kept.
     pub recycling_room: [Cell<u16>; RECYCLED_SIZES],
     pub recycled: [Cell<*mut c_void>; RECYCLED_SIZES],
-    pub favourite_objects: [Cell<usize>; FAVOURITE_OBJECTS],
+    pub favourite_objects: [Favourite; FAVOURITE_OBJECTS],
+}
+
+pub struct Favourite {
+    pub state: Cell<usize>,
+    /// The object, if this thread holds its memory.
+    pub held: Cell<*mut c_void>,
 }
 
 /// The stack of autoreleased objects.

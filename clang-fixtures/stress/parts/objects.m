@@ -157,7 +157,7 @@ void finish_objects(void)
 	}
 	CHECK_EQ(unaccounted, 0);
 	for (int index = 0; index < SLOTS; index++) {
-		CHECK_EQ(mailboxes[index]->weak, nil);
+		CHECK_EQ(objc_loadWeakRetained(&mailboxes[index]->weak), nil);
 		[mailboxes[index] release];
 	}
 }

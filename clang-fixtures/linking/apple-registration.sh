@@ -64,3 +64,7 @@ route=plain-c
 expect "" ./empty
 "${link[@]}" empty.c "-L$PREFIX/lib" "$PREFIX/lib/libobjc-rs/apple-start.o" -o empty
 expect "" ./empty
+
+# gnustep-make's configure gives the package's flags to a compiler that it has told the language.
+"${link[@]}" -x objective-c empty.c "${package[@]}" -o empty
+expect "" ./empty

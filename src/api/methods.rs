@@ -106,8 +106,6 @@ pub extern "C" fn method_setImplementation(method: MethodRef, imp: Option<Imp>) 
 #[unsafe(no_mangle)]
 pub extern "C" fn method_exchangeImplementations(first: MethodRef, second: MethodRef) {
     if let Some((first, second)) = first.zip(second) {
-        let mut runtime = Runtime::lock();
-        let displaced = methods::set_imp(&mut runtime, first, second.imp());
-        methods::set_imp(&mut runtime, second, displaced);
+        methods::exchange(&mut Runtime::lock(), first, second);
     }
 }

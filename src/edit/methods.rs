@@ -1,7 +1,8 @@
 //! Adding and replacing methods.
 
 use super::traits;
-use crate::dispatch::{cache, lookup};
+use crate::dispatch::cache::{self, Entry};
+use crate::dispatch::lookup;
 use crate::model::runtime::Guarded;
 use crate::model::{ClassRef, Flags, Imp, List, Method, Runtime, Sel, memo};
 use crate::sys::Text;
@@ -113,8 +114,27 @@ pub fn replace(
 pub fn set_imp(runtime: &mut Runtime, method: &Method, imp: Imp) -> Imp {
     let old = method.imp();
     method.set_imp(imp);
-    if let Some((_, &class)) = OWNERS.get(runtime).range(..=ptr::from_ref(method).addr()).next_back() {
+    if let Some(class) = owner_of(runtime, method) {
         refresh_caches(runtime, class, std::iter::once(method.name));
     }
     old
+}
+
+/// A sender that has seen one half of the exchange also sees the other: a swizzled method reaches
+/// the original by sending its own name, and would otherwise call itself without end.
+pub fn exchange(runtime: &mut Runtime, first: &Method, second: &Method) {
+    // While the first changes, senders of the second wait for the lock.
+    if let Some(top) = owner_of(runtime, second) {
+        for_each_warm(runtime, top, |runtime, class| {
+            if let Some(imp) = cache::sendable(class, second.name) {
+                cache::store(runtime, class, second.name, Entry::Withheld(imp));
+            }
+        });
+    }
+    let displaced = set_imp(runtime, first, second.imp());
+    set_imp(runtime, second, displaced);
+}
+
+fn owner_of(runtime: &Runtime, method: &Method) -> Option<ClassRef> {
+    OWNERS.get(runtime).range(..=ptr::from_ref(method).addr()).next_back().map(|(_, &class)| class)
 }

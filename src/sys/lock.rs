@@ -264,6 +264,10 @@ impl<T> DerefMut for MutexGuard<'_, T> {
 /// Sleeps while `word` holds `expected`. May return early. Leaves `errno` alone, since a message
 /// send or a property access must not disturb it.
 pub fn futex_wait(word: &AtomicU32, expected: u32, limit: Option<Duration>) {
+    #[cfg(loom)]
+    if std::model::wait_while(word, expected) {
+        return;
+    }
     let limit =
         limit.map(|limit| libc::timespec { tv_sec: limit.as_secs() as _, tv_nsec: limit.subsec_nanos().into() });
     let limit = limit.as_ref().map_or(std::ptr::null(), std::ptr::from_ref);

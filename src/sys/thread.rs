@@ -80,6 +80,11 @@ global_asm!(
 /// The calling thread's state. It is not `Sync`, so the reference cannot leave the thread.
 #[inline(always)]
 pub fn current() -> &'static Thread {
+    #[cfg(loom)]
+    if let Some(block) = std::model::thread_block() {
+        // SAFETY: it is zeroed, and lasts as long as the model's thread.
+        return unsafe { &*block };
+    }
     let address: usize;
     // SAFETY: the initial-exec sequence of the ELF TLS ABI gives this thread's copy of the block
     // above, which is zeroed, and zero is valid for every field.

@@ -1,0 +1,6 @@
+//! Each model drives the runtime through its C functions. `LOOM_MAX_PREEMPTIONS` deepens the search.
+
+mod cache;
+mod count;
+mod initialize;
+mod runtime;

@@ -7,7 +7,7 @@
 use crate::model::events::{self, Event};
 use crate::sys::{thread::is_alone, tsan};
 use std::sync::atomic::AtomicIsize;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 /// The last owner is gone. Retains and releases still balance, but cannot end it again.
 const DYING: isize = 1;
@@ -153,7 +153,8 @@ impl Count {
             self.pin(old);
             return Released::StillOwned;
         }
-        self.0.store(DYING, Relaxed);
+        // ORDERING: Release pairs with the fence of a weak load that this refuses.
+        self.0.store(DYING, Release);
         if is_dying(old) {
             Released::TooOften
         } else {
@@ -174,7 +175,8 @@ impl Count {
     #[inline(always)]
     pub fn end(&self) -> bool {
         let old = self.0.load(Relaxed);
-        self.0.store(DYING, Relaxed);
+        // ORDERING: as in `released_from`.
+        self.0.store(DYING, Release);
         old & WEAKLY_REFERENCED != 0
     }
 }

@@ -10,7 +10,7 @@ use crate::sys::fatal;
 use crate::sys::side_table::{STRIPES, SideTable, StripeExtra, StripeGuard, stripe_index};
 use std::cell::RefCell;
 use std::num::NonZero;
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 
 /// The ticket of each object that has had a weak reference.
 pub static REFERENCES: SideTable<Ticket, Slots> = SideTable::new();
@@ -73,7 +73,8 @@ impl Ticket {
 }
 
 struct Slot {
-    object: Id,
+    /// Inverted, so that a leak checker does not take it for an owner.
+    address: usize,
     generation: u32,
     next_free: u32,
 }
@@ -98,7 +99,7 @@ impl SlotList {
         }
         let index = self.first_free as usize;
         let slot = &mut self.slots[index];
-        (self.first_free, slot.object) = (slot.next_free, Some(object));
+        (self.first_free, slot.address) = (slot.next_free, !object.as_ptr().expose_provenance());
         Ticket::new(stripe_index(object.address()), index, slot.generation as usize)
     }
 
@@ -108,19 +109,21 @@ impl SlotList {
             fatal!("too many objects have weak references: the limit is about {}", SLOTS_PER_STRIPE * STRIPES);
         }
         self.first_free = self.slots.len() as u32;
-        self.slots.push(Slot { object: None, generation: 0, next_free: NO_SLOT });
+        self.slots.push(Slot { address: !0, generation: 0, next_free: NO_SLOT });
     }
 
     #[inline(always)]
     fn object(&self, ticket: Ticket) -> Id {
-        self.slots.get(ticket.index()).filter(|slot| slot.generation as usize == ticket.generation())?.object
+        let slot = self.slots.get(ticket.index()).filter(|slot| slot.generation as usize == ticket.generation())?;
+        // SAFETY: `issue` stored an object, which lives until its ticket is void.
+        unsafe { Object::from_ptr(ptr::with_exposed_provenance_mut(!slot.address)) }
     }
 
     /// A slot that has run out of generations is never used again, so no old ticket comes true.
     #[inline]
     fn void(&mut self, ticket: Ticket) {
         let slot = &mut self.slots[ticket.index()];
-        *slot = Slot { object: None, generation: slot.generation + 1, next_free: self.first_free };
+        *slot = Slot { address: !0, generation: slot.generation + 1, next_free: self.first_free };
         if (slot.generation as usize) < GENERATIONS {
             self.first_free = ticket.index() as u32;
         }

@@ -21,6 +21,9 @@ mod model;
 
 mod sys;
 
+#[cfg(loom)]
+pub use sys::side_table::stripe_index;
+
 /// The parsers, for the fuzz targets. The product's interface is its C headers.
 #[doc(hidden)]
 pub use {

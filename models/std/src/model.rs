@@ -31,14 +31,19 @@ struct ThreadState {
     is_parked: bool,
 }
 
-thread_local!(static EXECUTION: RefCell<Option<Execution>> = const { RefCell::new(None) });
+// It has no destructor, since the runtime's own clean-up comes after those of a thread's variables.
+thread_local!(static EXECUTION: &'static RefCell<Option<Execution>> = Box::leak(Box::default()));
+
+fn with_execution<R>(action: impl FnOnce(&mut Option<Execution>) -> R) -> R {
+    EXECUTION.with(|execution| action(&mut execution.borrow_mut()))
+}
 
 pub(crate) fn is_running() -> bool {
-    EXECUTION.with_borrow(Option::is_some)
+    with_execution(|execution| execution.is_some())
 }
 
 fn with_thread<R>(action: impl FnOnce(&mut ThreadState) -> R) -> Option<R> {
-    EXECUTION.with_borrow_mut(|execution| {
+    with_execution(|execution| {
         let threads = &mut execution.as_mut()?.threads;
         let thread = thread::current();
         let index = threads.iter().position(|known| known.thread.id() == thread.id()).unwrap_or_else(|| {
@@ -61,7 +66,7 @@ struct WordState {
 
 impl Word {
     pub fn at(address: usize, start: impl FnOnce() -> u64) -> Option<Self> {
-        EXECUTION.with_borrow_mut(|execution| {
+        with_execution(|execution| {
             let Execution { spare, words, .. } = execution.as_mut()?;
             let word = words.entry(address).or_insert_with(|| {
                 let (start, difference) = (start(), spare.pop().expect("MOST_WORDS is enough"));
@@ -81,7 +86,7 @@ impl Word {
         self.0.latest.set(value);
         let awaits_this =
             |state: &ThreadState| state.last_read.as_ref().is_some_and(|(word, _)| Rc::ptr_eq(&word.0, &self.0));
-        EXECUTION.with_borrow_mut(|execution| {
+        with_execution(|execution| {
             for state in execution.iter_mut().flat_map(|execution| &mut execution.threads) {
                 if state.is_parked && awaits_this(state) {
                     state.is_parked = false;
@@ -177,7 +182,7 @@ pub fn explore<T: 'static>(preemptions: usize, make: fn() -> T, threads: &[fn(&T
 fn execute<T: 'static>(shared: T, threads: &[fn(&T)], check: fn(&T)) {
     let shared = Rc::new(shared);
     let spare = (0..MOST_WORDS).map(|_| AtomicU64::new(0)).collect();
-    EXECUTION.set(Some(Execution { spare, ..Execution::default() }));
+    with_execution(|execution| *execution = Some(Execution { spare, ..Execution::default() }));
     let start = |&body: &fn(&T)| {
         let shared = shared.clone();
         spawn(move || body(&shared))
@@ -186,11 +191,11 @@ fn execute<T: 'static>(shared: T, threads: &[fn(&T)], check: fn(&T)) {
     threads[0](&shared);
     others.into_iter().for_each(|other| other.join().expect("a thread failed"));
     check(&shared);
-    EXECUTION.take();
+    with_execution(Option::take);
 }
 
 /// Loom's usual stack is too small for unoptimised code.
-fn spawn(body: impl FnOnce() + 'static) -> thread::JoinHandle<()> {
+pub fn spawn(body: impl FnOnce() + 'static) -> thread::JoinHandle<()> {
     struct OnOneSystemThread<F>(F);
     // SAFETY: loom runs all its threads on the system thread that started the model.
     unsafe impl<F> Send for OnOneSystemThread<F> {}

@@ -1,9 +1,11 @@
 //! The last release, against other releases and against weak references.
 
 use crate::runtime::*;
-use std::model::{Cell, explore};
+use std::model::{Cell, explore, spawn};
 use std::rc::Rc;
-use std::sync::atomic::Ordering::Relaxed;
+
+/// More than it takes for a thread to make an object its favourite, and load it without the lock.
+const MANY_LOADS: usize = 12;
 
 /// An object, whose `-dealloc` counts its calls. Loom fails a model in which that count is touched
 /// by two threads with nothing to order them.
@@ -48,7 +50,7 @@ impl Scene {
     }
 
     fn has_ended(&self) {
-        assert_eq!((self.deallocations.get(), self.weak.load(Relaxed)), (1, 0));
+        assert_eq!((self.deallocations.get(), objc_loadWeakRetained(&self.weak)), (1, 0));
     }
 }
 
@@ -62,6 +64,39 @@ fn a_weak_load_never_revives_an_object() {
     let threads: &[fn(&Scene)] = &[Scene::use_and_release, Scene::load, Scene::load];
     explore(2, || Scene::weakly_referenced(false), threads, Scene::has_ended);
     explore(2, || Scene::weakly_referenced(true), threads, Scene::has_ended);
+}
+
+#[test]
+fn nor_does_a_load_that_skips_the_lock() {
+    fn load_a_favourite(scene: &Rc<Scene>) {
+        (0..MANY_LOADS).for_each(|_| scene.load());
+        let owner = scene.clone();
+        let release = spawn(move || owner.use_and_release());
+        scene.load();
+        release.join().unwrap();
+    }
+    explore(4, || Rc::new(Scene::weakly_referenced(false)), &[load_a_favourite], |scene| scene.has_ended());
+}
+
+#[test]
+fn a_variable_that_is_never_nil_never_reads_as_nil() {
+    fn replace([old, new]: &[Scene; 2]) {
+        objc_storeWeak(&old.weak, new.object);
+        old.use_and_release();
+    }
+    fn load([old, _]: &[Scene; 2]) {
+        let object = objc_loadWeakRetained(&old.weak);
+        assert_ne!(object, 0);
+        objc_release(object);
+    }
+    fn make() -> [Scene; 2] {
+        // Whether the two share a stripe must not vary between executions.
+        let old = Scene::weakly_referenced(false);
+        let stripe = |scene: &Scene| objc::stripe_index(scene.object);
+        let new = std::iter::repeat_with(|| Scene::new(false, 1)).find(|new| stripe(new) != stripe(&old));
+        [old, new.unwrap()]
+    }
+    explore(3, make, &[replace, load], |[_, new]| new.use_and_release());
 }
 
 #[test]

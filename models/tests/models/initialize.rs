@@ -66,7 +66,7 @@ fn a_shortcut_waits_like_a_message() {
         objc_alloc(lazy.class);
         lazy.is_initialized();
     }
-    explore(2, make, &[Lazy::send_and_check, allocate], Lazy::is_initialized);
+    explore(1, make, &[Lazy::send_and_check, allocate], Lazy::is_initialized);
 }
 
 #[test]

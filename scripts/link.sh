@@ -37,9 +37,12 @@ link_static() {
   local object
   object=$work/$(basename "$output" .a).o
   "${cross}ld" -r --gc-sections --force-group-allocation --strip-debug -z noexecstack \
-    --undefined=rust_eh_personality "@$work/roots" "$archive" -o "$object"
+    "@$work/roots" "$archive" -o "$object"
+  # Imports of the code that was dropped would draw glibc's warnings in a static link.
+  readelf --wide --syms "$object" | awk '$7 == "UND" && $8 { print $8 }' >"$work/imports"
   sed 's/^/--keep-global-symbol=/' "$exports" >"$work/globals"
-  "${cross}objcopy" "@$work/globals" -R .llvmbc -R .llvmcmd "$object"
+  "${cross}objcopy" "@$work/globals" "--strip-unneeded-symbols=$work/imports" \
+    -R .llvmbc -R .llvmcmd "$object"
   rm -f "$output"
   "${cross}ar" rcsD "$output" "$object"
 }

@@ -17,7 +17,9 @@ build_and_run() {
   read -ra flags < <(pkg-config "${@:2}" --cflags --libs libobjc-nsobject)
   [[ ${flags[*]} != *"$PREFIX"* ]]
   "${clang[@]}" "-fobjc-runtime=$1" -fobjc-arc -fblocks -Wall -Wextra -Werror -Wl,--as-needed \
-    "$ROOT/examples/tour.m" "${flags[@]}" "${@:2}" -o tour
+    "$ROOT/examples/tour.m" "${flags[@]}" "${@:2}" -o tour 2>link.log || { cat link.log >&2; exit 1; }
+  # glibc warns of every reference to dlopen in a static program.
+  sed -e "/: in function /d" -e "/Using 'dlopen' in statically linked/d" link.log >&2
   "${emulator[@]}" ./tour | diff "$(dirname "$0")/parts/tour.txt" -
 }
 

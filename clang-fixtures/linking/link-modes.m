@@ -39,10 +39,16 @@ static int loaded;
 
 @interface Root (Missing)
 - (long)missing;
++ (void)refused;
 @end
 
 static long forwarded(id self UNUSED, SEL _cmd UNUSED) { return 2; }
-static IMP forward(id receiver UNUSED, SEL selector UNUSED) { return (IMP)(void *)forwarded; }
+
+static IMP forward(id receiver UNUSED, SEL selector)
+{
+	if (sel_isEqual(selector, @selector(refused))) @throw [Root class];
+	return (IMP)(void *)forwarded;
+}
 
 static void *use_runtime(void *unused UNUSED)
 {
@@ -50,7 +56,8 @@ static void *use_runtime(void *unused UNUSED)
 		Root *object = AUTORELEASED([objc_lookUpClass("Unnamed") new]);
 		CHECK_EQ([object extra] + [object missing], 3);
 		int caught = 0;
-		@try { @throw [Root class]; } @catch (id thrown) { caught = thrown == [Root class]; }
+		/* This unwinds the runtime's own frames too. */
+		@try { [Root refused]; } @catch (id thrown) { caught = thrown == [Root class]; }
 		EXPECT(caught);
 #ifdef __BLOCKS__
 		IMP read = imp_implementationWithBlock(^(id self UNUSED) { return object->alive; });

@@ -1,6 +1,7 @@
 /* With branch target identification enforced on a library's pages, its methods, blocks and handlers
  * are still reached: from the cache, the slow path, a block's trampoline and the unwinder. */
-// test-needs: aarch64 non-fragile
+// clang 19 gives no landing pad to the constructor that it emits for the GNU ABIs.
+// test-needs: aarch64 non-fragile old-clang|apple
 // test-flags: -mbranch-protection=standard
 // test-library: guarded self -DGUARDED
 // A library is guarded only if each of its objects asks for that, which Debian's start files do not.

@@ -1,6 +1,5 @@
 // A throw looks through the loaded images for a C++ library, and a child must find that list unlocked.
 // test-matrix: few
-// test-skip(emulated): qemu can hang when a threaded program forks
 #include <sys/wait.h>
 
 #include "support/faults.h"

@@ -68,6 +68,8 @@ def prepare(job: Job, settings: Settings, builder: Builder, folder: Path) -> lis
         # The emulator's own dynamic loader must not see what is meant for the program's.
         for_loader = [each for each in variables if each.startswith("LD_")]
         variables = [each for each in variables if each not in for_loader]
+        # With GLib's own allocator, qemu can hang in the child of a threaded program.
+        variables.append("G_SLICE=always-malloc")
         command = [*toolchain.emulator, *settings.words("emulator-flags")]
         command += [word for each in for_loader for word in ("-E", each)]
         command.append(str(builder.build(job, settings, folder)))

@@ -6,7 +6,7 @@
 set -euo pipefail
 scripts=$(dirname "$0")
 readonly OLD_CLANG=14 NEW_CLANG=19
-required=() optional=() wants_clang=false wants_new_clang=false wants_python_tools=false
+required=() optional=() wants_clang=false wants_new_clang=false wants_python_tools=false libcxx_arch=
 
 present() { if [[ $1 == /* ]]; then compgen -G "$1"; else command -v "$1"; fi >/dev/null; }
 need() { present "$1" || required+=("$2"); }
@@ -62,11 +62,11 @@ choose_clang() {
     fi
     ((version > 0)) || required+=(clang)
   fi
-  if $wants_new_clang && ! present ld.lld; then want "ld.lld-$version" "lld-$version"; fi
-  if $wants_new_clang; then
-    want "/usr/lib/llvm-$version/lib/libc++.so" "libc++-$version-dev"
-    want "/usr/lib/llvm-$version/lib/libc++abi.so" "libc++abi-$version-dev"
-  fi
+  $wants_new_clang || return 0
+  present ld.lld || want "ld.lld-$version" "lld-$version"
+  want "/usr/lib/llvm-$version/lib/libc++.so" "libc++-$version-dev"
+  want "/usr/lib/llvm-$version/lib/libc++abi.so" "libc++abi-$version-dev"
+  want "/usr/lib/llvm-$version/lib/clang/*/lib/*/libclang_rt.asan*" "libclang-rt-$version-dev"
 }
 
 install_packages() {
@@ -98,6 +98,17 @@ install_python_tools() {
   cp "$pins" "$tools/installed.txt"
 }
 
+fetch_cross_libcxx() {
+  local folder
+  folder=$("$scripts/cache-dir.sh")/libcxx-$1
+  if ! has_apt || [[ -e $folder/libc++.so ]]; then return; fi
+  echo "Unpacking libc++ for $1 into $folder"
+  "$scripts/fetch-cross-libcxx.sh" "$(debian_arch "$1")" "$(clang_version)" "$folder" ||
+    echo "The tests with libc++ are skipped on $1."
+}
+
+debian_arch() { if [[ $1 == aarch64 ]]; then echo arm64; else echo amd64; fi; }
+
 # Succeeds if the gcc named has the given compiler proper, such as cc1obj.
 gcc_has() { present "$1" && [[ $("$1" "-print-prog-name=$2") == /* ]]; }
 
@@ -121,15 +132,18 @@ for group; do
       need python3 python3
       need g++ g++
       want "clang-$OLD_CLANG" "clang-$OLD_CLANG"
+      present ld.lld || want "ld.lld-$OLD_CLANG" "lld-$OLD_CLANG"
+      want ld.gold binutils-gold
+      want valgrind valgrind
       gcc_has gcc cc1obj || optional+=(gobjc)
       gcc_has gcc cc1objplus || optional+=(gobjc++)
       ;;
     cross:*)
       need "$triple-gcc" "gcc-${triple//_/-}"
-      debian_arch=${arch/aarch64/arm64}
-      need "/usr/$triple/include/stdio.h" "libc6-dev-${debian_arch/x86_64/amd64}-cross"
+      need "/usr/$triple/include/stdio.h" "libc6-dev-$(debian_arch "$arch")-cross"
       ;;
     cross-tests:*)
+      libcxx_arch=$arch
       need "$triple-g++" "g++-${triple//_/-}"
       need "qemu-$arch" qemu-user
       gcc_has "$triple-gcc" cc1obj || optional+=("gobjc-${triple//_/-}")
@@ -148,4 +162,5 @@ done
 
 if $wants_clang; then choose_clang; fi
 install_packages
+if [[ $libcxx_arch ]]; then fetch_cross_libcxx "$libcxx_arch"; fi
 if $wants_python_tools; then install_python_tools; fi

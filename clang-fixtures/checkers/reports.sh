@@ -13,6 +13,8 @@ build() {
     "$(dirname "$0")/parts/bugs.m" "${flags[@]}" "$@" -o bugs
 }
 
+lacks() { echo "$1 is not installed"; exit 77; }
+
 # Usage: reports MISTAKE PATTERN
 reports() {
   if "${run[@]}" "$1" 2>report || ! grep -Eq "$2" report; then
@@ -23,6 +25,11 @@ reports() {
 
 # Some sanitizers cannot cope with every layout that the kernel may choose.
 run=(setarch --addr-no-randomize ./bugs)
+if [[ $1 == valgrind ]]; then
+  command -v valgrind >/dev/null || lacks valgrind
+else
+  echo 'int main;' | "${clang[@]}" -w "-fsanitize=$1" -x c - -o probe 2>/dev/null || lacks "clang's sanitizer library"
+fi
 case $1 in
   address)
     build -fsanitize=address

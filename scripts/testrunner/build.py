@@ -124,6 +124,8 @@ class Builder:
             flags = [f"-fuse-ld={linker}", *flags]
         elif asked:
             raise Unavailable(f"{compiler} cannot link with {linker} here")
+        if "-stdlib=libc++" in flags:
+            flags = [*self.toolchain.libcxx_link_flags, *flags]
         driver = [*self.toolchain.driver(compiler, language), *self._checker_flags(compiler)]
         run_tool([*driver, "-o", str(output), *objects, *flags, "-pthread", "-ldl", "-lm"])
 

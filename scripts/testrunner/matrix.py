@@ -119,7 +119,7 @@ def jobs_for(test: Test, toolchain: Toolchain, full: bool) -> list[Job]:
         return checkable(jobs, full)
     if not jobs:
         needs = " ".join(each.value for each in test.directives if each.name == "needs")
-        skip = Directive("skip", "", f"no variant on this machine meets its needs: {needs}")
+        skip = Directive("skip", "", f"nothing here for {toolchain.arch} meets its needs: {needs}")
         return [Job(test, PLAIN, Settings([skip]))]
     size = jobs[0].settings.last("matrix", "")
     if full or size == "all":

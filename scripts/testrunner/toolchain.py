@@ -50,6 +50,7 @@ class Toolchain:
             language for language, program in GCC_FRONT_ENDS.items() if self._finds("gcc", program)
         }
         self._has_lld = {name for name in COMPILERS if self._finds(name, "ld.lld")} - {"gcc"}
+        self._cross_libcxx = Path(output_of(str(ROOT / "scripts/cache-dir.sh")), f"libcxx-{arch}")
         self.has_libcxx = self._finds_libcxx()
         self._package_flags: dict[tuple[str, ...], list[str]] = {}
 
@@ -59,11 +60,17 @@ class Toolchain:
         return output_of(self._programs[compiler], f"-print-prog-name={program}").startswith("/")
 
     def _finds_libcxx(self) -> bool:
-        if self.emulated or "new-clang" not in self._installed:
+        if "new-clang" not in self._installed or self.emulated and not self._cross_libcxx.is_dir():
             return False
         probe = ["-stdlib=libc++", "-E", "-include", "version", "-x", "c++", os.devnull]
         done = subprocess.run([*self.driver("new-clang", "c++"), *probe], capture_output=True)
         return done.returncode == 0
+
+    @property
+    def libcxx_link_flags(self) -> list[str]:
+        """An RPATH, unlike a RUNPATH, also finds the libraries that libc++ needs."""
+        folder = self._cross_libcxx
+        return [f"-L{folder}", f"-Wl,--disable-new-dtags,-rpath,{folder}"] if self.emulated else []
 
     def driver(self, compiler: str, language: str = "c") -> list[str]:
         """The command that compiles `language`, and that links with its library."""

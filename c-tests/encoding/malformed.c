@@ -15,6 +15,8 @@
 // test-stderr: type encoding "[2]" does not tell the type's size
 // test-case: scalar
 // test-stderr: type encoding "i" is not a struct or a union
+// test-case: named
+// test-stderr: (U=ii)" is not a struct or a union
 // test-case: member
 // test-stderr: type encoding "{S=ii" ends too early
 // test-case: huge-member
@@ -47,6 +49,7 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], "huge")) objc_promoted_size("[18446744073709551615c]");
 	if (!strcmp(argv[1], "vector")) objc_sizeof_type("[2]");
 	if (!strcmp(argv[1], "scalar")) walk("i");
+	if (!strcmp(argv[1], "named")) walk("\"name\"(U=ii)");
 	if (!strcmp(argv[1], "member")) walk("{S=ii");
 	if (!strcmp(argv[1], "huge-member")) walk("{S=[600000000c]i}");
 	if (!strcmp(argv[1], "no-member")) walk("{S=i}");

@@ -235,8 +235,7 @@ impl RecordLayout {
 
     /// Starts on the record here, and moves to its first member, or to its closing bracket.
     pub fn open<C: Cursor>(text: &mut C) -> Result<Self, Problem> {
-        let label = syntax::begin_type(text)?;
-        let Head::Record(record) = syntax::head(text, Context::top(label))? else {
+        let Head::Record(record) = syntax::head(text, Context::TOP)? else {
             return Err(Problem::NotARecord);
         };
         if record.opaque {

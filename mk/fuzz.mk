@@ -1,5 +1,5 @@
-# `make fuzz` runs each parser's fuzzer for FUZZ_SECONDS; FUZZ_TARGETS picks some. It needs a nightly
-# toolchain and `cargo install cargo-fuzz`. A failing input is left in fuzz/artifacts.
+# `make fuzz` runs each parser's fuzzer for FUZZ_SECONDS; FUZZ_TARGETS picks some. It installs
+# cargo-fuzz if that is missing. A failing input is left in fuzz/artifacts.
 
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/fuzz_targets/*.rs)))
@@ -7,13 +7,15 @@ LINTS += lint-fuzz
 
 .PHONY: fuzz lint-fuzz
 
-# The parsers are safe code, so a sanitizer would only slow them down.
+# The parsers are safe code, so a sanitizer would only slow them down, and need a nightly toolchain.
 fuzz:
+	@scripts/setup.sh build g++=g++
+	@command -v cargo-fuzz >/dev/null || $(CARGO) install --locked cargo-fuzz
 	set -e; for target in $(FUZZ_TARGETS); do \
-	    CARGO_TARGET_DIR=fuzz/target $(CARGO) +nightly fuzz run --sanitizer none --debug-assertions $$target -- \
+	    $(CARGO) fuzz run --sanitizer none --debug-assertions $$target -- \
 	        -max_total_time=$(FUZZ_SECONDS) -timeout=5; \
 	done
 
 lint-fuzz:
 	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
-	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --quiet -- -D warnings
+	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --no-default-features --target-dir target --quiet -- -D warnings

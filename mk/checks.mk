@@ -14,7 +14,7 @@ test-rust:
 
 lint-rust:
 	$(CARGO) fmt --all --check
-	$(TARGET_CARGO) clippy --workspace $(if $(CROSS),--target $(RUST_TARGET),--all-targets) --quiet -- -D warnings
+	$(TARGET_CARGO) clippy --workspace $(if $(CROSS),--target $(RUST_TARGET) --exclude header-check,--all-targets) --quiet -- -D warnings
 
 lint-shell:
 	shellcheck --external-sources $$($(EVERY_FILE) -exec grep -lE '^#!.*[/ ](ba)?sh$$' {} +)

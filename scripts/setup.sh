@@ -150,7 +150,8 @@ for group; do
       gcc_has "$triple-gcc" cc1objplus || optional+=("gobjc++-${triple//_/-}")
       ;;
     linters)
-      wants_python_tools=true
+      # The header check reads the headers with libclang.
+      wants_python_tools=true wants_clang=true
       need shellcheck shellcheck
       python3 -c 'import ensurepip' 2>/dev/null || required+=(python3-venv)
       cargo fmt --version &>/dev/null || rustup component add rustfmt

@@ -70,39 +70,38 @@ pub unsafe extern "C-unwind" fn objc_enumerateClasses(
     superclass: Class,
     visit: Option<Block>,
 ) {
-    pass_return_address!(5, enumerate_classes)
-}
-
-unsafe extern "C-unwind" fn enumerate_classes(
-    image: *mut c_void,
-    prefix: Str<'_>,
-    protocol: Option<Protocol>,
-    superclass: Class,
-    visit: Option<Block>,
-    caller: usize,
-) {
-    let Some(visit) = visit else { return };
-    let in_image = |image: Option<Image>| image.map(|image| classes_of(Some(&image))).unwrap_or_default();
-    let mut classes = match image.addr() {
-        DYNAMIC_CLASSES => classes_of(None),
-        0 => in_image(Image::at(caller)),
+    unsafe extern "C-unwind" fn enumerate_classes(
+        image: *mut c_void,
+        prefix: Str<'_>,
+        protocol: Option<Protocol>,
+        superclass: Class,
+        visit: Option<Block>,
+        caller: usize,
+    ) {
+        let Some(visit) = visit else { return };
+        let in_image = |image: Option<Image>| image.map(|image| classes_of(Some(&image))).unwrap_or_default();
+        let mut classes = match image.addr() {
+            DYNAMIC_CLASSES => classes_of(None),
+            0 => in_image(Image::at(caller)),
+            // SAFETY: the caller's promise.
+            _ => in_image(unsafe { Image::opened_as(image) }),
+        };
+        let runtime = Runtime::lock();
+        classes.retain(|class| {
+            prefix.is_none_or(|prefix| class.name().bytes().starts_with(prefix.bytes()))
+                && protocol.is_none_or(|protocol| class.conforms_to(&runtime, protocol))
+                && superclass.is_none_or(|above| class.superclass().is_some_and(|parent| parent.is_kind_of(above)))
+        });
+        drop(runtime);
         // SAFETY: the caller's promise.
-        _ => in_image(unsafe { Image::opened_as(image) }),
-    };
-    let runtime = Runtime::lock();
-    classes.retain(|class| {
-        prefix.is_none_or(|prefix| class.name().bytes().starts_with(prefix.bytes()))
-            && protocol.is_none_or(|protocol| class.conforms_to(&runtime, protocol))
-            && superclass.is_none_or(|above| class.superclass().is_some_and(|parent| parent.is_kind_of(above)))
-    });
-    drop(runtime);
-    // SAFETY: the caller's promise.
-    let invoke = unsafe { visit.code().cast::<extern "C-unwind" fn(Block, ClassRef, &mut Bool)>() };
-    let mut stop = Bool(0);
-    for class in classes {
-        invoke(visit, class, &mut stop);
-        if stop.get() {
-            break;
+        let invoke = unsafe { visit.code().cast::<extern "C-unwind" fn(Block, ClassRef, &mut Bool)>() };
+        let mut stop = Bool(0);
+        for class in classes {
+            invoke(visit, class, &mut stop);
+            if stop.get() {
+                break;
+            }
         }
     }
+    pass_return_address!(5, enumerate_classes)
 }

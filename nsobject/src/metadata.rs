@@ -167,10 +167,6 @@ macro_rules! class {
             /// The legacy ABIs import this only to make the linker keep the library.
             #[unsafe(export_name = concat!("__objc_class_name_", $name))]
             static MARKER: usize = 0;
-
-            #[unsafe(export_name = concat!("OBJC_EHTYPE_$_", $name))]
-            static mut CATCH_TYPE: $crate::metadata::CatchType =
-                $crate::metadata::CatchType::new(concat!($name, "\0"), &raw mut $record);
         };
 
         alias!("._OBJC_CLASS_", "_OBJC_CLASS_", $name);
@@ -210,25 +206,4 @@ macro_rules! alias {
             concat!(".set \"", $prefix, $name, "\", ", $defined_prefix, $name),
         );
     };
-}
-
-/// What `@catch` names a class by under Apple's ABI.
-#[repr(C)]
-pub struct CatchType {
-    vtable: *const *const c_void,
-    name: *const u8,
-    class: *mut ClassRecord,
-}
-
-impl CatchType {
-    pub const fn new(name: &'static str, class: *mut ClassRecord) -> Self {
-        unsafe extern "C" {
-            static objc_ehtype_vtable: [*const c_void; 3];
-        }
-        Self {
-            vtable: (&raw const objc_ehtype_vtable).cast::<*const c_void>().wrapping_add(2),
-            name: name.as_ptr(),
-            class,
-        }
-    }
 }

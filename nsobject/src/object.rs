@@ -101,9 +101,7 @@ static mut IVARS: IvarList<1> = IvarList::new([Ivar::new::<Class>(c"isa", c"#", 
 #[unsafe(export_name = "__objc_ivar_offset_NSObject.isa.#")]
 static mut ISA_OFFSET: i32 = 0;
 #[unsafe(export_name = "__objc_ivar_offset_NSObject.isa")]
-static mut LEGACY_ISA_OFFSET_ADDRESS: *mut i32 = &raw mut LEGACY_ISA_OFFSET;
-#[unsafe(export_name = "__objc_ivar_offset_value_NSObject.isa")]
-static mut LEGACY_ISA_OFFSET: i32 = 0;
+static mut LEGACY_ISA_OFFSET_ADDRESS: *mut i32 = &raw mut ISA_OFFSET;
 /// aarch64 reads only half of it.
 #[unsafe(export_name = "OBJC_IVAR_$_NSObject.isa")]
 static APPLE_ISA_OFFSET: i64 = 0;

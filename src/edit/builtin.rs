@@ -32,6 +32,24 @@ static STRING: OwnClass = OwnClass::new(&raw const STRING_METACLASS);
 static STRING_METACLASS: OwnClass = OwnClass::new(ptr::null());
 class_symbols!("NXConstantString", STRING, STRING_METACLASS);
 
+/// Exports the names by which each non-fragile ABI finds an ivar's offset.
+macro_rules! ivar_symbols {
+    ($name:literal, $types:literal, $offset:expr) => {
+        const _: () = {
+            #[unsafe(export_name = concat!("__objc_ivar_offset_", $name, ".", $types))]
+            static GNUSTEP_2: i32 = $offset as i32;
+            #[unsafe(export_name = concat!("__objc_ivar_offset_", $name))]
+            static LEGACY: &i32 = &GNUSTEP_2;
+            #[unsafe(export_name = concat!("OBJC_IVAR_$_", $name))]
+            static APPLE: usize = $offset;
+        };
+    };
+}
+
+ivar_symbols!("Object.isa", "#", 0);
+ivar_symbols!("NXConstantString.c_string", "*", offset_of!(ConstantString, bytes));
+ivar_symbols!("NXConstantString.len", "I", offset_of!(ConstantString, len));
+
 static STAND_INS: [OwnClass; 2] =
     [OwnClass::new(&raw const STAND_IN_METACLASSES[0]), OwnClass::new(&raw const STAND_IN_METACLASSES[1])];
 static STAND_IN_METACLASSES: [OwnClass; 2] = [const { OwnClass::new(ptr::null()) }; 2];

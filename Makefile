@@ -57,6 +57,7 @@ test:
 	@$(MAKE) --no-print-directory all
 	@$(if $(FILTER),,$(if $(strip $(TEST_SUITES)),$(MAKE) --no-print-directory $(TEST_SUITES)))
 	$(PYTHON) scripts/run-tests.py --arch $(ARCH) --build $(BUILD) $(if $(MATRIX),--matrix $(MATRIX)) $(FILTER)
+	@$(if $(FILTER)$(filter aarch64,$(ARCH)),,scripts/check-exports-tested.sh $(BUILD))
 
 lint:
 	@scripts/setup.sh build linters

@@ -5,7 +5,7 @@
 // Old deployment targets send through one of these, passing its address in place of a selector.
 typedef struct { AnyFunction messenger; const char *name; } MessageRef;
 void objc_msgSend_fixup(void), objc_msgSend_stret_fixup(void), objc_msgSend_fpret_fixup(void);
-void objc_msgSendSuper2_fixup(void), objc_msgSendSuper2_stret_fixup(void);
+void objc_msgSendSuper2_fixup(void), objc_msgSendSuper2_stret_fixup(void), objc_msgSend_fp2ret_fixup(void);
 
 static const char *selector_refs[] = {"value", "other:", "value"};
 static MessageRef message_refs[] = {
@@ -14,6 +14,7 @@ static MessageRef message_refs[] = {
 	{objc_msgSend_fpret_fixup, "longDouble"},
 	{objc_msgSendSuper2_fixup, "value"},
 	{objc_msgSendSuper2_stret_fixup, "big"},
+	{objc_msgSend_fp2ret_fixup, "complex"},
 };
 
 #define SECTION(array) {array, (char *)array + sizeof array}
@@ -21,6 +22,7 @@ static MessageRef message_refs[] = {
 	AS(type (*)(void *, MessageRef *), message_refs[index].messenger)(receiver, &message_refs[index])
 
 static long double return_long_double(METHOD_ARGUMENTS) { return 2.5L; }
+static _Complex long double return_complex(METHOD_ARGUMENTS) { return __builtin_complex(1.0L, 2.5L); }
 static long is_sent_as_value(METHOD_ARGUMENTS) { return _cmd == SELECTOR(value) ? 2 : -1; }
 
 int main(void)
@@ -39,6 +41,7 @@ int main(void)
 	ADD_LONG_METHOD(child, value, is_sent_as_value);
 	ADD_METHOD(root_class(), big, return_big, BIG_METHOD_TYPES);
 	ADD_METHOD(root_class(), longDouble, return_long_double, "D@:");
+	ADD_METHOD(root_class(), complex, return_complex, "jD@:");
 	id object = new_instance(child);
 	struct { id receiver; Class current; } target = {object, child};
 	CHECK_EQ(SEND_THROUGH(long, object, 0), 2);
@@ -46,6 +49,7 @@ int main(void)
 	EXPECT(SEND_THROUGH(long double, object, 2) == 2.5L);
 	CHECK_EQ(SEND_THROUGH(long, &target, 3), 1);
 	CHECK_EQ(SEND_THROUGH(Big, &target, 4).d, 4);
+	EXPECT(__imag__ SEND_THROUGH(_Complex long double, object, 5) == 2.5L);
 
 	CHECK_EQ(objc_loadClassref(&child), objc_getClass("Child"));
 }

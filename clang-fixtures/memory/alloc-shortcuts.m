@@ -27,6 +27,17 @@ __attribute__((objc_root_class)) @interface Trivial { Class isa; } @end
 }
 @end
 
+__attribute__((objc_root_class)) @interface Extended { Class isa; } @end
+@implementation Extended
++ (void)_TrivialAllocInit {}
+- (id)init { return self; }
+@end
+@interface Extended (Watching) @end
+@implementation Extended (Watching)
+- (id)init { note("category-init"); return self; }
+@end
+
+static id swizzled_init(id self, SEL _cmd UNUSED) { note("swizzled-init"); return self; }
 static id swizzled(id self, SEL _cmd UNUSED) { note("swizzled"); return class_createInstance((Class)self, 0); }
 
 #define CHECK_MAKES(function, name, result, words) do { \
@@ -45,6 +56,14 @@ int main(void)
 
 	class_addMethod((Class)objc_getMetaClass("OwnInit"), @selector(alloc), (IMP)(void *)swizzled, "@16@0:8");
 	CHECK_MAKES(objc_alloc, "OwnInit", "OwnInit", "swizzled");
+
+	/* The promise does not cover code that a swizzle or a category puts in the class. */
+	Class trivial = objc_lookUpClass("Trivial");
+	method_setImplementation(class_getClassMethod(trivial, @selector(allocWithZone:)), (IMP)(void *)swizzled);
+	CHECK_MAKES(objc_alloc_init, "Trivial", "Trivial", "alloc swizzled");
+	class_replaceMethod(trivial, @selector(init), (IMP)(void *)swizzled_init, "@16@0:8");
+	CHECK_MAKES(objc_alloc_init, "Trivial", "Trivial", "alloc swizzled swizzled-init");
+	CHECK_MAKES(objc_alloc_init, "Extended", "Extended", "category-init");
 
 	/* Root makes no such promise, and counts in its +alloc. */
 	objc_alloc([Root class]);

@@ -115,7 +115,8 @@ pub fn set_imp(runtime: &mut Runtime, method: &Method, imp: Imp) -> Imp {
     let old = method.imp();
     method.set_imp(imp);
     if let Some(class) = owner_of(runtime, method) {
-        refresh_caches(runtime, class, std::iter::once(method.name));
+        class.state_mut(runtime).methods.note_displaced(method.name);
+        methods_arrived(runtime, class, std::iter::once(method.name));
     }
     old
 }

@@ -24,14 +24,17 @@ pub fn compute(runtime: &mut Runtime, class: ClassRef) {
     let inherited = class.superclass().map_or_else(|| root_defaults(class), ClassRef::flags);
     let metaclass = if class.is(Flags::META) { class } else { class.metaclass() };
     let counts_plainly = own.contains(known::COUNTING_MARKER);
-    let allocates_plainly = own_selectors(runtime, metaclass).contains(known::ALLOCATION_MARKER);
+    // This marker vouches only for the code that the class came with. The other stays in force,
+    // since a marked `-retain` may itself call `objc_retain`.
+    let is_marked = own_selectors(runtime, metaclass).contains(known::ALLOCATION_MARKER);
+    let allocates_plainly = |selector| is_marked && !class.state(runtime).methods.is_displaced(selector);
     let overrides = [
         (Flags::CUSTOM_RETAIN, known::RETAIN, counts_plainly),
         (Flags::CUSTOM_RELEASE, known::RELEASE, counts_plainly),
         (Flags::CUSTOM_AUTORELEASE, known::AUTORELEASE, counts_plainly),
-        (Flags::CUSTOM_ALLOC, known::ALLOC, allocates_plainly),
-        (Flags::CUSTOM_ALLOC_WITH_ZONE, known::ALLOC_WITH_ZONE, allocates_plainly),
-        (Flags::CUSTOM_INIT, known::INIT, allocates_plainly),
+        (Flags::CUSTOM_ALLOC, known::ALLOC, allocates_plainly(known::ALLOC)),
+        (Flags::CUSTOM_ALLOC_WITH_ZONE, known::ALLOC_WITH_ZONE, allocates_plainly(known::ALLOC_WITH_ZONE)),
+        (Flags::CUSTOM_INIT, known::INIT, allocates_plainly(known::INIT)),
         (Flags::HAS_CXX_CONSTRUCT, known::CXX_CONSTRUCT, false),
         (Flags::HAS_CXX_DESTRUCT, known::CXX_DESTRUCT, false),
     ];

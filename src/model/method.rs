@@ -117,6 +117,8 @@ struct Growth {
     chunks: Vec<Vec<MaybeUninit<Method>>>,
     /// Which list the last chunk is.
     open_list: usize,
+    /// The known selectors whose first implementation a category or a swizzle has displaced.
+    displaced: KnownSet,
 }
 
 impl MethodSet {
@@ -144,8 +146,20 @@ impl MethodSet {
         index.get(&key).copied()
     }
 
+    /// Call when `canonical` gets other code. Does nothing unless it is known and here already.
+    pub fn note_displaced(&mut self, canonical: Sel) {
+        if self.known.contains(canonical) {
+            self.growth.get_or_insert_default().displaced.insert(canonical);
+        }
+    }
+
+    pub fn is_displaced(&self, known: Sel) -> bool {
+        self.growth.as_ref().is_some_and(|growth| growth.displaced.contains(known))
+    }
+
     fn note(&mut self, method: &'static Method) {
         self.len += 1;
+        self.note_displaced(method.name);
         self.known.insert(method.name);
         if let Some(index) = self.growth.as_mut().and_then(|growth| growth.index.as_mut()) {
             index.insert(method.name.address(), method);

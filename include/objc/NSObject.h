@@ -75,7 +75,7 @@ typedef struct _NSZone NSZone;
 - (id)mutableCopyWithZone:(NSZone *)zone;
 @end
 
-/** The root class. Blocks inherit from it too, through NSBlock. */
+/** The root class. Protocols inherit from it too, and so do blocks, through NSBlock. */
 OBJC_ROOT_CLASS
 @interface NSObject <NSObject> {
     Class isa;

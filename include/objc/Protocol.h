@@ -1,4 +1,7 @@
-/* The class of `@protocol(...)` objects. Inspect them with the protocol_ functions. */
+/*
+ * The class of `@protocol(...)` objects. Inspect them with the protocol_ functions.
+ * libobjc-nsobject moves it under NSObject.
+ */
 #ifndef OBJC_RS_PROTOCOL_H
 #define OBJC_RS_PROTOCOL_H
 

@@ -13,6 +13,7 @@ mod block;
 mod literals;
 mod object;
 mod pool;
+mod protocol_class;
 mod protocols;
 mod runtime;
 mod selectors;
@@ -53,4 +54,5 @@ extern "C-unwind" fn register() {
     unsafe { runtime::__objc_load(&raw mut IMAGE) };
     literals::register_tag();
     block::adopt_classes();
+    protocol_class::adopt();
 }

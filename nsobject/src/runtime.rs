@@ -33,11 +33,13 @@ unsafe extern "C-unwind" {
     pub fn class_addMethod(class: Class, name: Sel, imp: Imp, types: *const c_char) -> Bool;
     pub fn class_addProtocol(class: Class, protocol: Id) -> Bool;
     pub fn class_conformsToProtocol(class: Class, protocol: Id) -> Bool;
+    pub fn class_setSuperclass(class: Class, superclass: Class) -> Class;
     pub fn objc_autoreleasePoolPop(token: *mut c_void);
     pub fn objc_getClass(name: *const c_char) -> Class;
     pub fn objc_getProtocol(name: *const c_char) -> Id;
     pub fn objc_release_fast_np(object: Id);
     pub fn object_dispose(object: Id) -> Id;
+    pub fn protocol_getName(protocol: Id) -> *const c_char;
     fn objc_msgSend();
 
     pub safe fn class_createInstance(class: Class, extra_bytes: usize) -> Id;

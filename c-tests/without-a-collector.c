@@ -14,4 +14,10 @@ int main(void)
 	EXPECT(objc_atomicCompareAndSwapGlobalBarrier(first, second, &slot) && slot == second);
 	CHECK_EQ(objc_memmove_collectable(&copy, &slot, sizeof slot), &copy);
 	CHECK_EQ(copy, second);
+
+	id fields[2] = {nil, nil};
+	EXPECT(objc_assign_strongCast(first, &slot) == first && objc_read_weak(&slot) == first);
+	EXPECT(objc_assign_ivar(second, (id)fields, sizeof(id)) == second && !fields[0] && fields[1] == second);
+	objc_finalizeOnMainThread(root_class());
+	EXPECT(!objc_is_finalized(first));
 }

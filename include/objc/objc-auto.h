@@ -36,7 +36,19 @@ OBJC_RS_INLINE void *objc_memmove_collectable(void *to, const void *from, size_t
     return memmove(to, from, size);
 }
 
+OBJC_RS_INLINE BOOL objc_is_finalized(void *object) { (void)object; return NO; }
+OBJC_RS_INLINE void objc_finalizeOnMainThread(Class cls) { (void)cls; }
+
 #if !__has_feature(objc_arc)
+OBJC_RS_INLINE id objc_read_weak(id *location) { return *location; }
+OBJC_RS_INLINE id objc_assign_global(id value, id *location) { return *location = value; }
+#  define objc_assign_weak objc_assign_global
+#  define objc_assign_strongCast objc_assign_global
+OBJC_RS_INLINE id objc_assign_ivar(id value, id object, ptrdiff_t offset)
+{
+    return objc_assign_global(value, (id *)(void *)((char *)object + offset));
+}
+
 /** Stores `value` if `*location` holds `expected`, with a full barrier. YES if it did. */
 OBJC_RS_INLINE BOOL objc_atomicCompareAndSwapPtr(id expected, id value, volatile id *location)
 {

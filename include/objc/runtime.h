@@ -336,7 +336,7 @@ Protocol *__unsafe_unretained *objc_copyProtocolList(unsigned int *count);
 BOOL class_conformsToProtocol(Class cls, Protocol *protocol);
 /** The protocols that `cls` itself and its categories adopt. */
 Protocol *__unsafe_unretained *class_copyProtocolList(Class cls, unsigned int *count);
-/** Makes `cls` adopt `protocol`. NO if its own protocols already include that one. */
+/** Makes `cls` adopt `protocol`. NO if it already conforms. */
 BOOL class_addProtocol(Class cls, Protocol *protocol);
 
 /** The protocol's name. */

@@ -98,13 +98,11 @@ class! {
 static mut PROTOCOLS: Adoption = Adoption::of(Protocol::Object);
 static mut IVARS: IvarList<1> = IvarList::new([Ivar::new::<Class>(c"isa", c"#", &raw mut ISA_OFFSET)]);
 
+// Under Apple's ABI, clang knows this offset by heart.
 #[unsafe(export_name = "__objc_ivar_offset_NSObject.isa.#")]
 static mut ISA_OFFSET: i32 = 0;
 #[unsafe(export_name = "__objc_ivar_offset_NSObject.isa")]
 static mut LEGACY_ISA_OFFSET_ADDRESS: *mut i32 = &raw mut ISA_OFFSET;
-/// aarch64 reads only half of it.
-#[unsafe(export_name = "OBJC_IVAR_$_NSObject.isa")]
-static APPLE_ISA_OFFSET: i64 = 0;
 
 // These five serve any selector, whatever further arguments it has.
 

@@ -3,8 +3,10 @@
 # make test       the same set-up, then every test; FILTER=text picks some, MATRIX=full runs more
 # make bench      times this runtime beside others; mk/bench.mk lists the options
 # make test-foundation   builds Debian's GNUstep Foundation against it and runs its tests
+# make soak, make sanitize   long runs of the stress program, and of the checkers; see mk/stress.mk
 # make lint       formatters and linters
 # make install    copies the staged prefix to DESTDIR/PREFIX
+# make uninstall, make dist, make deb   see mk/packages.mk
 # make exports    rewrites exports/*.txt from what the crates define
 #
 # ARCH=aarch64 or ARCH=x86_64 cross-builds, and tests under qemu.
@@ -26,6 +28,7 @@ endif
 # Files in mk/ add to these lists.
 # Files that `make` stages and `make install` copies; each is under $(STAGE).
 STAGED :=
+STAGED_NAMES = $(STAGED:$(STAGE)/%=%)
 # Targets that `make test` runs before the fixtures, unless FILTER is given.
 TEST_SUITES :=
 # Arguments for scripts/setup.sh, which `make test` runs first.
@@ -64,7 +67,7 @@ lint:
 	@$(MAKE) --no-print-directory $(LINTS)
 
 install: all
-	scripts/install.sh $(STAGE) "$(DESTDIR)$(PREFIX)" $(STAGED:$(STAGE)/%=%)
+	scripts/install.sh $(STAGE) "$(DESTDIR)$(PREFIX)" $(STAGED_NAMES)
 
 clean:
 	rm -rf build target

@@ -1,4 +1,5 @@
 // Allocating, copying, reclassing and destroying instances.
+// test-skip(tsan): +alloc and -init are never skipped under ThreadSanitizer
 #include "support/objects.h"
 #include <objc/objc-abi.h>
 

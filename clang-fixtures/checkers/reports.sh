@@ -23,6 +23,11 @@ reports() {
   fi
 }
 
+if [[ $1 != valgrind ]] && ! "${clang[@]}" "-fsanitize=$1" -x c - <<<'int main(void) {}' 2>/dev/null; then
+  echo "${clang[0]} has no sanitizer libraries"
+  exit 77
+fi
+
 # Some sanitizers cannot cope with every layout that the kernel may choose.
 run=(setarch --addr-no-randomize ./bugs)
 if [[ $1 == valgrind ]]; then

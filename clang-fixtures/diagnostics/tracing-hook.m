@@ -1,5 +1,6 @@
 /* A tracing hook sees each send, may ask for the result or replace the method, and disturbs neither
  * arguments, results nor exceptions. */
+// test-skip(asan): AddressSanitizer warns of swapcontext
 #include "root.h"
 #include <errno.h>
 #include <objc/hooks.h>

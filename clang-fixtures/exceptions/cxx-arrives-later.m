@@ -1,4 +1,5 @@
 // A program without C++ throws, then loads a C++ library, even in the middle of a handler.
+// test-skip(asan): AddressSanitizer defines __cxa_throw from the start
 // test-needs: clang
 // test-matrix: few
 // test-case: local

@@ -7,7 +7,8 @@ static int asked;
 static Class supply(const char *name)
 {
 	asked++;
-	// A hook may call back into the runtime.
+	// A hook may call back into the runtime, even with the name that it is being asked for.
+	EXPECT(!objc_getClass(name) && !objc_lookUpClass(name));
 	return strncmp(name, "Lazy", 4) ? Nil : make_class(root_class(), name);
 }
 

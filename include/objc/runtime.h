@@ -56,7 +56,10 @@ typedef struct {
 
 /* ---- Finding classes ---- */
 
-/** The class of this name. If there is none, asks the class hooks, then returns Nil. */
+/**
+ * The class of this name. If there is none, asks the class hooks, then returns Nil. A hook that
+ * looks up the same name is not asked again.
+ */
 OBJC_RS_FOUND_CLASS objc_getClass(const char *name);
 /** The metaclass of objc_getClass(name). */
 OBJC_RS_FOUND_CLASS objc_getMetaClass(const char *name);

@@ -4,9 +4,10 @@ use super::c_types::{Class, Out, Str, copy_list, fill};
 use crate::loader;
 use crate::model::hooks::{ClassByName, Hook, LOOKUP_CLASS};
 use crate::model::{ClassRef, Runtime, registry};
-use crate::sys::{Text, fatal};
-use std::ffi::{c_int, c_uint};
-use std::vec;
+use crate::sys::{Text, fatal, thread};
+use std::cell::Cell;
+use std::ffi::{c_int, c_uint, c_void};
+use std::{iter, ptr, vec};
 
 type GetClassHook = extern "C-unwind" fn(Text<'_>, &mut Class) -> bool;
 
@@ -17,20 +18,40 @@ extern "C-unwind" fn knows_no_class(_name: Text<'_>, _found: &mut Class) -> bool
     false
 }
 
+/// A name that this thread's hooks are being asked for.
+struct Question<'a> {
+    name: Text<'a>,
+    outer: Option<&'a Question<'a>>,
+}
+
+thread_local!(static INNERMOST_QUESTION: Cell<*const c_void> = const { Cell::new(ptr::null()) });
+
+/// A hook that itself looks up the name that it was given finds nothing, and so does not recurse.
 #[cold]
+fn unless_already_asking(name: Text<'_>, ask: fn(Text<'_>) -> Class) -> Class {
+    INNERMOST_QUESTION.with(|innermost| {
+        // SAFETY: it is null or on the stack of a call to this function that has not returned.
+        let question = Question { name, outer: unsafe { innermost.get().cast::<Question>().as_ref() } };
+        if iter::successors(question.outer, |outer| outer.outer).any(|outer| outer.name == name) {
+            return None;
+        }
+        let _scope = thread::replace_for_scope(innermost, ptr::from_ref(&question).cast());
+        ask(name)
+    })
+}
+
 fn ask_chained_hooks(name: Text<'_>) -> Class {
     let mut found = None;
     GET_CLASS_HOOK.get()?(name, &mut found).then_some(found)?
 }
 
-#[cold]
 fn ask_all_hooks(name: Text<'_>) -> Class {
     ask_chained_hooks(name).or_else(|| LOOKUP_CLASS.get()?(name)).or_else(|| UNKNOWN_CLASS_HANDLER.get()?(name))
 }
 
 #[inline(always)]
 fn find(name: Text<'_>) -> Class {
-    registry::class_by_text(name).or_else(|| ask_all_hooks(name))
+    registry::class_by_text(name).or_else(|| unless_already_asking(name, ask_all_hooks))
 }
 
 /// Compiled code would go on to send to nil, which hides the cause.
@@ -60,7 +81,7 @@ pub extern "C-unwind" fn objc_getMetaClass(name: Str<'_>) -> Class {
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_lookUpClass(name: Str<'_>) -> Class {
     let name = name?;
-    registry::class_by_text(name).or_else(|| ask_chained_hooks(name))
+    registry::class_by_text(name).or_else(|| unless_already_asking(name, ask_chained_hooks))
 }
 
 #[unsafe(no_mangle)]

@@ -4,6 +4,7 @@ DEBIAN_PROGRAM_NEEDS := unar=unar autogsdoc=gnustep-base-runtime
 
 ifeq ($(CROSS),)
 TEST_NEEDS += $(DEBIAN_PROGRAM_NEEDS)
+TEST_SUITES += test-debian-programs
 endif
 
 .PHONY: test-debian-programs

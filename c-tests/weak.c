@@ -66,13 +66,16 @@ static void references_may_be_moved_and_abandoned(void)
 	CHECK_EQ(munmap(old, page), 0);
 	CHECK_EQ(peek(&moved), object);
 	objc_release(object);
-	EXPECT(!peek(&moved));
+	id read = moved;
+	EXPECT(!peek(&read));
+	CHECK_EQ(read, nil);
 
 	// Nor does a later object at the same address bring the reference back.
 	for (int i = 0; i < 100; i++) {
 		id later = new_object(), weak;
 		objc_initWeak(&weak, later);
-		EXPECT(peek(&weak) == later && !peek(&moved));
+		read = moved;
+		EXPECT(peek(&weak) == later && !peek(&read));
 		objc_release(later);
 		objc_destroyWeak(&weak);
 	}

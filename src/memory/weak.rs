@@ -58,7 +58,8 @@ pub fn take(to: &Variable, from: &Variable) {
     to.set(from.replace(None));
 }
 
-/// For an object that counts for itself, runs user code under the lock.
+/// Sets the variable to nil if its object has ended. For an object that counts for itself, runs user
+/// code under the lock.
 #[inline(always)]
 pub fn load_retained(variable: &Variable) -> Id {
     load_prepared(variable, None)
@@ -70,15 +71,15 @@ fn load_prepared(variable: &Variable, prepared: Option<ClassRef>) -> Id {
     loop {
         let content = variable.get();
         let Some(ticket) = Ticket::from_content(content) else { return retain(content) };
-        let mut awaited = None;
-        let value =
-            weak_ticket::redeem(ticket, |object| match count_if(object, object.quick_flags(), Flags::COUNTED) {
-                Some(count) => count.retain_unless_dying().then_some(object),
-                None => {
-                    awaited = awaited_by_retain(object).filter(|&class| prepared != Some(class));
-                    if awaited.is_some() { None } else { retain_uncounted(object) }
-                }
-            });
+        let (mut awaited, mut is_void) = (None, true);
+        let value = weak_ticket::redeem(ticket, |object| {
+            is_void = false;
+            if let Some(count) = count_if(object, object.quick_flags(), Flags::COUNTED) {
+                return count.retain_unless_dying().then_some(object);
+            }
+            awaited = awaited_by_retain(object).filter(|&class| prepared != Some(class));
+            if awaited.is_some() { None } else { retain_uncounted(object) }
+        });
         if let Some(class) = awaited {
             return prepare_and_load(variable, class);
         }
@@ -88,7 +89,8 @@ fn load_prepared(variable: &Variable, prepared: Option<ClassRef>) -> Id {
         // The object may have died only after the variable was given another, and so was never nil.
         // ORDERING: Acquire pairs with the last release, which came after that store.
         fence(Acquire);
-        if variable.get() == content {
+        let is_unchanged = if is_void { variable.clear_if_holding(content) } else { variable.get() == content };
+        if is_unchanged {
             return None;
         }
     }

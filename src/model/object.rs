@@ -205,4 +205,10 @@ impl Variable {
         self.set(value);
         old
     }
+
+    /// One atomic step. Returns false if the variable holds something else.
+    #[inline]
+    pub fn clear_if_holding(&self, expected: Id) -> bool {
+        self.0.compare_exchange(pointer_of(expected), null_mut(), Relaxed, Relaxed).is_ok()
+    }
 }

@@ -22,7 +22,7 @@ mod model;
 mod sys;
 
 #[cfg(loom)]
-pub use sys::side_table::stripe_index;
+pub use memory::weak_ticket::stripe_index;
 
 /// The parsers, for the fuzz targets. The product's interface is its C headers.
 #[doc(hidden)]

@@ -4,8 +4,9 @@
 //! changed or freed, so a caller may keep it.
 
 use crate::model::hooks::Slot;
-use crate::model::shared_table::{Entry, SharedTable, hash_of};
+use crate::model::shared_table::{Entry, SharedTable};
 use crate::model::{ClassRef, Imp, Runtime, Sel};
+use crate::sys::hash_of;
 use std::cell::Cell;
 
 /// Written under the runtime lock.

@@ -9,7 +9,7 @@ use crate::model::object::Variable;
 use crate::model::{Flags, Id, Object};
 use crate::sys::side_table::SideTable;
 
-pub static PROPERTY_LOCKS: SideTable<()> = SideTable::new();
+pub static PROPERTY_LOCKS: SideTable<(), 1> = SideTable::new();
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Semantics {

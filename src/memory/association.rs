@@ -5,7 +5,7 @@ use super::pool::autorelease;
 use super::{accessor, release};
 use crate::dispatch::initialize;
 use crate::model::{ClassRef, Flags, Id, Object};
-use crate::sys::address_map::AddressMap;
+use crate::sys::address_map::{AddressMap, NEIGHBOURHOOD};
 use crate::sys::side_table::SideTable;
 
 /// `objc_AssociationPolicy`.
@@ -56,7 +56,7 @@ pub struct Attachments {
     private: Option<Box<Private>>,
 }
 
-pub static ASSOCIATIONS: SideTable<Attachments> = SideTable::new();
+pub static ASSOCIATIONS: SideTable<Attachments, NEIGHBOURHOOD> = SideTable::new();
 
 /// Changes the owner's entry, and removes it if that leaves it empty.
 #[inline(always)]

@@ -32,7 +32,7 @@ pub struct Guest {
     users: usize,
 }
 
-pub static MONITORS: SideTable<Guest, Resident> = SideTable::new();
+pub static MONITORS: SideTable<Guest, 1, Resident> = SideTable::new();
 
 #[inline(always)]
 pub fn enter(object: Object) {

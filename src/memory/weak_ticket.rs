@@ -6,14 +6,21 @@
 
 use crate::model::object::TAG_MASK;
 use crate::model::{Id, Object};
+use crate::sys::address_map::NEIGHBOURHOOD;
 use crate::sys::fatal;
-use crate::sys::side_table::{STRIPES, SideTable, StripeExtra, StripeGuard, stripe_index};
+use crate::sys::side_table::{STRIPES, SideTable, StripeExtra, StripeGuard};
 use std::cell::RefCell;
 use std::num::NonZero;
 use std::ptr::{self, NonNull};
 
 /// The ticket of each object that has had a weak reference.
-pub static REFERENCES: SideTable<Ticket, Slots> = SideTable::new();
+pub static REFERENCES: References = SideTable::new();
+
+type References = SideTable<Ticket, NEIGHBOURHOOD, Slots>;
+
+pub fn stripe_index(address: usize) -> usize {
+    References::stripe_index(address)
+}
 
 // From the top: the mark, the generation, the slot's index, the stripe, and zeros.
 const MARK: usize = 1 << 63;

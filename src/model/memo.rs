@@ -5,7 +5,7 @@
 //! an answer wrong calls [`forget_all`].
 
 use super::Runtime;
-use super::shared_table::hash_of;
+use crate::sys::hash_of;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicUsize, fence};
 

@@ -2,9 +2,9 @@
 
 use super::class::RawClass;
 use super::runtime::Guarded;
-use super::shared_table::{Entry, SharedTable, hash_name, hash_of};
+use super::shared_table::{Entry, SharedTable, hash_name};
 use super::{ClassRef, Flags, Runtime};
-use crate::sys::{Map, Text, fatal, image, new_map};
+use crate::sys::{Map, Text, fatal, hash_of, image, new_map};
 use std::ffi::CStr;
 use std::ptr::{self, null_mut};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};

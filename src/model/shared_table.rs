@@ -13,11 +13,6 @@ pub trait Entry: Sync + 'static {
     fn hash(&self) -> u32;
 }
 
-#[inline(always)]
-pub fn hash_of(key: impl std::hash::Hash) -> u32 {
-    std::hash::BuildHasher::hash_one(&foldhash::fast::FixedState::with_seed(0), key) as u32
-}
-
 #[inline]
 pub fn hash_name(name: &[u8]) -> u32 {
     use std::hash::{BuildHasher, Hasher};

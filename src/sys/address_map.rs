@@ -2,7 +2,42 @@
 //!
 //! Keys are stored inverted, so that a leak checker does not take them for owners.
 
-use super::{Map, new_map};
+use super::hash_of;
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
+/// Objects that lie within this many bytes tend to be made, used and destroyed together. Keeping
+/// their entries together too saves a large table most of its cache misses.
+pub const NEIGHBOURHOOD: usize = 256;
+
+/// Spreads evenly spaced numbers over the top bits.
+#[inline(always)]
+pub fn scatter(number: usize) -> usize {
+    number.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// The table takes a position from the low bits of a hash, and a tag from the top seven.
+#[derive(Default)]
+struct AddressHasher(usize);
+
+impl Hasher for AddressHasher {
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("every key is an address");
+    }
+
+    #[inline(always)]
+    fn write_usize(&mut self, address: usize) {
+        let position = hash_of(address / NEIGHBOURHOOD) as usize + address % NEIGHBOURHOOD / 16;
+        self.0 = scatter(address) & !(usize::MAX >> 7) | position;
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        self.0 as u64
+    }
+}
+
+type Map<K, V> = HashMap<K, V, BuildHasherDefault<AddressHasher>>;
 
 /// Below this capacity a table that empties is kept, so that it is not made again and again.
 const KEPT_CAPACITY: usize = 28;
@@ -50,7 +85,7 @@ impl<V> AddressMap<V> {
 
     #[inline(never)]
     fn entry_in_rest(rest: &mut Option<Box<Map<usize, V>>>, address: usize, make: impl FnOnce() -> V) -> &mut V {
-        rest.get_or_insert_with(|| Box::new(new_map())).entry(!address).or_insert_with(make)
+        rest.get_or_insert_default().entry(!address).or_insert_with(make)
     }
 
     #[inline]

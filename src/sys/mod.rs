@@ -23,6 +23,11 @@ pub const fn new_map<K, V>() -> Map<K, V> {
     Map::with_hasher(foldhash::fast::FixedState::with_seed(0))
 }
 
+#[inline(always)]
+pub fn hash_of(key: impl std::hash::Hash) -> u32 {
+    std::hash::BuildHasher::hash_one(&foldhash::fast::FixedState::with_seed(0), key) as u32
+}
+
 /// Marks its caller's branch as rare. `std::hint` has this only from Rust 1.95.
 #[cold]
 #[inline]

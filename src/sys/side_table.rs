@@ -1,17 +1,12 @@
 //! Locks and data spread over stripes by address, so that unrelated objects rarely meet.
 
-use super::address_map::AddressMap;
+use super::address_map::{AddressMap, scatter};
 use super::fork::LockSet;
 use super::lock::{Held, Rank, RawLock};
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub const STRIPES: usize = 128;
-
-#[inline(always)]
-pub fn stripe_index(address: usize) -> usize {
-    address.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - STRIPES.ilog2())
-}
 
 #[repr(C, align(64))]
 pub struct Stripe<V, Extra> {
@@ -34,13 +29,19 @@ impl StripeExtra for () {
     const EMPTY: Self = ();
 }
 
-pub struct SideTable<V, Extra = ()> {
+/// Addresses within `SPAN` bytes share a stripe.
+pub struct SideTable<V, const SPAN: usize, Extra = ()> {
     stripes: [Stripe<V, Extra>; STRIPES],
     /// Some stripe has been locked. Most programs never use most tables, and so never touch them.
     has_been_used: AtomicBool,
 }
 
-impl<V, Extra: StripeExtra> SideTable<V, Extra> {
+impl<V, const SPAN: usize, Extra: StripeExtra> SideTable<V, SPAN, Extra> {
+    #[inline(always)]
+    pub fn stripe_index(address: usize) -> usize {
+        scatter(address / SPAN) >> (usize::BITS - STRIPES.ilog2())
+    }
+
     pub const fn new() -> Self {
         Self {
             has_been_used: AtomicBool::new(false),
@@ -57,7 +58,7 @@ impl<V, Extra: StripeExtra> SideTable<V, Extra> {
 
     #[inline(always)]
     pub fn stripe(&self, address: usize) -> &Stripe<V, Extra> {
-        &self.stripes[stripe_index(address)]
+        &self.stripes[Self::stripe_index(address)]
     }
 
     #[inline(always)]
@@ -78,7 +79,7 @@ impl<V, Extra: StripeExtra> SideTable<V, Extra> {
     /// Locks the stripes of two addresses, in an order that all threads agree on.
     #[inline]
     pub fn lock_both(&self, one: usize, other: usize) -> BothStripes<'_, V, Extra> {
-        if stripe_index(one) <= stripe_index(other) {
+        if Self::stripe_index(one) <= Self::stripe_index(other) {
             return (self.lock(one), self.lock(other));
         }
         let second = self.lock(other);
@@ -131,7 +132,7 @@ impl<V, Extra> StripeGuard<'_, V, Extra> {
     }
 }
 
-impl<V: Send, Extra: Sync> LockSet for SideTable<V, Extra> {
+impl<V: Send, const SPAN: usize, Extra: Sync> LockSet for SideTable<V, SPAN, Extra> {
     fn lock_at(&self, index: usize) -> Option<&RawLock> {
         self.stripes.get(index).map(|stripe| &stripe.lock)
     }

@@ -1,13 +1,14 @@
 //! Holds every runtime lock across `fork`, so that the child finds none taken.
 
-use super::lock::{Mutex, RawLock};
+use super::lock::{self, Mutex, RawLock};
 use super::thread;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 /// User code under a stripe can take other stripes in any order, so no order is safe for taking
-/// them all. After waiting this long for one, let go of the rest and start again.
-const PATIENCE: Duration = Duration::from_millis(25);
+/// them all. After waiting this long for one, let go of the rest and start again. Each try waits
+/// twice as long, since on a busy machine the holder may only be waiting for a CPU.
+const FIRST_PATIENCE: Duration = Duration::from_millis(25);
 
 pub trait LockSet: Sync {
     fn lock_at(&self, index: usize) -> Option<&RawLock>;
@@ -39,9 +40,11 @@ impl AllLocks {
         if thread::is_alone() {
             return;
         }
-        while let Some(taken) = self.iter().position(|lock| !lock.acquire_within(PATIENCE)) {
+        let mut patience = FIRST_PATIENCE;
+        while let Some(taken) = self.iter().position(|lock| !lock.acquire_for_fork(patience)) {
             // SAFETY: the locks before the one that failed were just acquired.
             self.iter().take(taken).for_each(|lock| unsafe { lock.release() });
+            patience = patience.saturating_mul(2);
             std::thread::yield_now();
         }
         self.are_held.store(true, Relaxed);
@@ -52,6 +55,8 @@ impl AllLocks {
     pub unsafe fn release(&self) {
         // ORDERING: the flag is written and read under the locks.
         if self.are_held.swap(false, Relaxed) {
+            // Another thread may be waiting to fork, and the child does not have that thread.
+            lock::stop_standing_aside();
             // SAFETY: `acquire` took them all, and a forking thread keeps its identity in the child.
             self.iter().for_each(|lock| unsafe { lock.release() });
         }

@@ -8,7 +8,7 @@ use std::cell::{Cell, UnsafeCell};
 use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicUsize};
 use std::time::Duration;
 
 /// Lock order, outermost first. Debug builds check it.
@@ -26,6 +26,13 @@ pub enum Rank {
 const SPINS: u32 = 100;
 const SHORTEST_SLEEP: Duration = Duration::from_millis(1);
 const LONGEST_SLEEP: Duration = Duration::from_millis(500);
+
+// ORDERING: only a hint about who should go next.
+static AWAITED_BY_FORK: AtomicPtr<RawLock> = AtomicPtr::new(std::ptr::null_mut());
+
+pub(super) fn stop_standing_aside() {
+    AWAITED_BY_FORK.store(std::ptr::null_mut(), Relaxed);
+}
 
 /// A re-entrant lock with no data. All zeroes is unlocked.
 pub struct RawLock {
@@ -137,6 +144,22 @@ impl RawLock {
     fn wake_one(&self) {
         self.has_sleepers.store(0, Relaxed);
         futex_wake(&self.has_sleepers, 1);
+        // Stand aside, or this thread could take the lock back before the forking one gets a CPU.
+        for _ in 0..LONGEST_SLEEP.as_millis() {
+            if !std::ptr::eq(AWAITED_BY_FORK.load(Relaxed), self) {
+                break;
+            }
+            futex_wait(&AtomicU32::new(0), 0, Some(SHORTEST_SLEEP));
+        }
+    }
+
+    /// As [`Self::acquire_within`], but ahead of other threads. A fork needs every lock, so it would
+    /// never start if each were left to luck.
+    pub(super) fn acquire_for_fork(&self, patience: Duration) -> bool {
+        AWAITED_BY_FORK.store(std::ptr::from_ref(self).cast_mut(), Relaxed);
+        let is_acquired = self.acquire_within(patience);
+        stop_standing_aside();
+        is_acquired
     }
 
     #[inline(always)]

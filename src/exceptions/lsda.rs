@@ -2,7 +2,7 @@
 //!
 //! The table is a header, a sorted list of call sites, chains of actions, the catch types
 //! (indexed backwards from a base) and the exception specifications (forwards from that base).
-//! Nothing here follows a pointer or depends on the rest of the runtime, so it can be fuzzed.
+//! Nothing here follows a pointer or uses the runtime's state, so it can be fuzzed.
 #![forbid(unsafe_code)]
 
 use std::{fmt, iter};
@@ -260,22 +260,29 @@ impl<B: Bytes> Reader<B> {
     }
 
     /// A LEB128 number's value, and how many bits were written.
+    // Each throw reads hundreds of these, nearly all of one byte.
+    #[inline(always)]
     fn leb128(&mut self) -> Result<(usize, u32)> {
-        let mut value = 0;
-        for shift in (0..usize::BITS).step_by(7) {
-            let byte = self.byte()?;
-            value |= usize::from(byte & 0x7f) << shift;
-            if byte & 0x80 == 0 {
-                return Ok((value, shift + 7));
+        let mut byte = self.byte()?;
+        let (mut value, mut bits) = (usize::from(byte & 0x7f), 7);
+        while byte & 0x80 != 0 {
+            crate::sys::cold_path();
+            if bits >= usize::BITS {
+                return Err(Error::NumberTooLong);
             }
+            byte = self.byte()?;
+            value |= usize::from(byte & 0x7f) << bits;
+            bits += 7;
         }
-        Err(Error::NumberTooLong)
+        Ok((value, bits))
     }
 
+    #[inline(always)]
     fn unsigned(&mut self) -> Result<usize> {
         Ok(self.leb128()?.0)
     }
 
+    #[inline(always)]
     fn signed(&mut self) -> Result<isize> {
         self.leb128().map(|(value, bits)| extend_sign(value, bits))
     }
@@ -286,9 +293,19 @@ impl<B: Bytes> Reader<B> {
     }
 
     /// A number; a negative one wraps around.
+    #[inline(always)]
     fn number(&mut self, format: u8) -> Result<usize> {
+        if format == encoding::ULEB128 {
+            return self.unsigned();
+        }
+        // A copy, so that the reader itself can stay in registers.
+        let mut rest = Self { ..*self };
+        rest.rarer_number(format).inspect(|_| self.offset = rest.offset)
+    }
+
+    #[inline(never)]
+    fn rarer_number(&mut self, format: u8) -> Result<usize> {
         let bits = match format {
-            encoding::ULEB128 => return self.unsigned(),
             encoding::SLEB128 => return self.signed().map(isize::cast_unsigned),
             _ => 8 * fixed_width(format)? as u32,
         };

@@ -74,7 +74,12 @@ fn prepare_rethrow() -> Exception {
 #[inline(always)]
 pub(super) fn send_on(exception: Exception) -> ! {
     handlers::mark_rethrown(exception);
-    exception.raise_again();
+    // Only a foreign one can be a forced unwind, and asking the unwinder costs a frame.
+    if Record::of(exception).is_some() {
+        exception.raise();
+    } else {
+        exception.raise_again();
+    }
     unhandled(exception)
 }
 

@@ -4,16 +4,15 @@
 MINUTES ?= 10
 SEED ?= 1
 CHECKERS ?= asan tsan valgrind
-CHECKER_NEEDS := valgrind=valgrind gdb=gdb
 
 ifeq ($(CROSS),)
-TEST_SUITES += test-assertions
-TEST_NEEDS += $(CHECKER_NEEDS)
+TEST_SUITES += test-assertions test-tsan
+TEST_NEEDS += gdb=gdb
 endif
 
 RUN_TESTS = $(PYTHON) scripts/run-tests.py --arch $(ARCH)
 
-.PHONY: soak sanitize test-assertions
+.PHONY: soak sanitize test-assertions test-tsan
 
 soak:
 	@scripts/setup.sh build tests $(CROSS_TEST_NEEDS)
@@ -21,11 +20,17 @@ soak:
 	@$(PYTHON) scripts/soak.py --arch $(ARCH) --build $(BUILD) --minutes $(MINUTES) --seed $(SEED)
 
 sanitize:
-	@scripts/setup.sh build tests $(CHECKER_NEEDS)
+	@scripts/setup.sh build tests valgrind=valgrind
 	@$(MAKE) --no-print-directory all
-	set -e; for checker in $(CHECKERS); do $(RUN_TESTS) --build $(BUILD) --checker $$checker $(FILTER); done
+	status=0; for checker in $(CHECKERS); do \
+	    $(RUN_TESTS) --build $(BUILD) --checker $$checker $(FILTER) || status=1; \
+	done; exit $$status
 
 # A build with debug assertions checks the order of every lock that the stress program takes.
 test-assertions:
 	@$(MAKE) --no-print-directory --silent all BUILD=$(BUILD)/assertions CARGO_PROFILE=assertions
 	STRESS_STEPS=4000 $(RUN_TESTS) --build $(BUILD)/assertions stress/ gnustep-2.2
+
+# The stress program is correct, so any report is about an ordering that the runtime failed to show.
+test-tsan:
+	$(RUN_TESTS) --build $(BUILD) --checker tsan stress/

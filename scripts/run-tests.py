@@ -123,7 +123,8 @@ def main() -> int:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     builder = Builder(toolchain)
     counts: Counter[Outcome] = Counter()
-    print(f"Running {len(jobs)} tests for {options.arch}", flush=True)
+    under = f" under {options.checker}" if options.checker else ""
+    print(f"Running {len(jobs)} tests for {options.arch}{under}", flush=True)
     with ThreadPoolExecutor(options.jobs) as pool:
         for result in pool.map(lambda job: execute(job, builder), jobs):
             counts[result.outcome] += 1

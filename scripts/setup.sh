@@ -66,7 +66,6 @@ choose_clang() {
   present ld.lld || want "ld.lld-$version" "lld-$version"
   want "/usr/lib/llvm-$version/lib/libc++.so" "libc++-$version-dev"
   want "/usr/lib/llvm-$version/lib/libc++abi.so" "libc++abi-$version-dev"
-    want "/usr/lib/llvm-$version/lib/clang/*/lib/linux/libclang_rt.asan-*" "libclang-rt-$version-dev"
   want "/usr/lib/llvm-$version/lib/clang/*/lib/*/libclang_rt.asan*" "libclang-rt-$version-dev"
 }
 

@@ -2,7 +2,7 @@
  * answers with its methods. Authority: Apple's documentation of
  * objc_allocateClassPair and objc_disposeClassPair.
  * Budget (this project's own): 50,000 pairs leave at most 8 MiB behind. */
-// test-skip(asan|valgrind): the checker keeps freed memory, and this measures it
+// test-skip(checked): it measures memory, which a checker adds to
 // test-matrix: few
 #include "case.h"
 

@@ -3,6 +3,7 @@
  * sel_registerName and class_addMethod.
  * Budget (this project's own): 200,000 selectors spread over 2,000 classes, each
  * method sent once, take at most 128 MiB, about 670 bytes for each method. */
+// test-skip(checked): it measures memory, which a checker adds to
 // test-matrix: few
 #include "case.h"
 

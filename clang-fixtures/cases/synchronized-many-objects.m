@@ -2,6 +2,7 @@
  * locking others. Authority: Apple's documentation of @synchronized.
  * Budget (this project's own): an object that was once locked and is then messaged
  * costs at most 512 bytes more than one that never was. */
+// test-skip(checked): it measures memory, which a checker adds to
 #include "case.h"
 
 enum { N = 20000, HELD = 2000 };

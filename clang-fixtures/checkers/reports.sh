@@ -23,10 +23,13 @@ reports() {
   fi
 }
 
-if [[ $1 != valgrind ]] && ! "${clang[@]}" "-fsanitize=$1" -x c - <<<'int main(void) {}' 2>/dev/null; then
-  echo "${clang[0]} has no sanitizer libraries"
-  exit 77
-fi
+is_installed() {
+  case $1 in
+    valgrind) command -v valgrind ;;
+    *) "${clang[@]}" "-fsanitize=$1" -x c - <<<'int main(void) {}' ;;
+  esac &>/dev/null
+}
+is_installed "$1" || { echo "the $1 checker is not installed"; exit 77; }
 
 # Some sanitizers cannot cope with every layout that the kernel may choose.
 run=(setarch --addr-no-randomize ./bugs)

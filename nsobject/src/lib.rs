@@ -20,6 +20,12 @@ mod selectors;
 mod string;
 mod utf8_copies;
 
+#[allow(dead_code, reason = "the runtime uses the rest")]
+#[path = "../../src/sys/tsan.rs"]
+mod tsan;
+#[path = "../../src/sys/weak_import.rs"]
+mod weak_import;
+
 use metadata::{ClassRecord, Image, Section};
 
 static mut CLASSES: [*mut ClassRecord; 7] = [

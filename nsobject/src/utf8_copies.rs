@@ -4,6 +4,7 @@
 //! converted once and kept. Only compilers make literals, which bounds the table. It takes no lock,
 //! so `fork` cannot catch it half changed.
 
+use crate::tsan;
 use std::ptr::null_mut;
 use std::slice;
 use std::sync::atomic::AtomicPtr;
@@ -28,11 +29,13 @@ pub fn get_or_make(key: usize, characters: impl Iterator<Item = char> + Clone) -
     loop {
         // ORDERING: Acquire pairs with the exchange below, and makes the entries' contents visible.
         let first = bucket.load(Acquire);
+        tsan::acquire(bucket);
         // SAFETY: a bucket leads only to finished entries.
         if let Some(text) = unsafe { find(first, key) } {
             return Some(text);
         }
         let entry = make(first, key, characters.clone())?;
+        tsan::release(bucket);
         // ORDERING: Release pairs with the load above.
         if bucket.compare_exchange(first, entry, Release, Acquire).is_err() {
             // SAFETY: the entry came from calloc, and no other thread has seen it.

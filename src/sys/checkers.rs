@@ -1,27 +1,8 @@
 //! Finds out whether a memory checker is watching the process.
 
+use super::weak_import::weak_import;
 use super::{tsan, valgrind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-/// Defines a static that holds the function if some image in the process has it.
-macro_rules! weak_import {
-    ($name:ident = $symbol:ident: $type:ty) => {
-        std::arch::global_asm!(
-            concat!(".weak ", stringify!($symbol)),
-            concat!(".pushsection .data.rel.ro.", stringify!($name), ",\"aw\""),
-            ".p2align 3",
-            concat!(".globl ", stringify!($name)),
-            concat!(".hidden ", stringify!($name)),
-            concat!(stringify!($name), ": .8byte ", stringify!($symbol)),
-            ".popsection",
-        );
-        unsafe extern "C" {
-            safe static $name: Option<$type>;
-        }
-    };
-}
-
-pub(super) use weak_import;
 
 // Every sanitizer that supplies `malloc` has this.
 weak_import!(objc_sanitizer_allocator = __sanitizer_get_allocated_size: unsafe extern "C" fn(usize) -> usize);

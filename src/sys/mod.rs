@@ -12,6 +12,7 @@ pub mod text;
 pub mod thread;
 pub mod tsan;
 pub mod valgrind;
+mod weak_import;
 
 pub(crate) use report::{fatal, warning};
 pub use text::Text;

@@ -3,7 +3,7 @@
 //! It sees none of this library's atomics, only its calls to `malloc`, `memcpy` and the like. So
 //! locks, counts, `+initialize` and new methods each release and acquire an address here.
 
-use super::checkers::weak_import;
+use super::weak_import::weak_import;
 use std::ffi::{c_char, c_int};
 
 weak_import!(objc_tsan_acquire = __tsan_acquire: extern "C" fn(usize));

@@ -1,9 +1,14 @@
-//! The standard library, but for atomics and spinning, which go through loom during a model.
+//! The standard library, but for atomics, spinning and zeroed allocation, which go through loom during a model.
 
 mod atomic;
 pub mod model;
 
 pub use std::*;
+
+pub mod alloc {
+    pub use crate::model::alloc_zeroed;
+    pub use std::alloc::*;
+}
 
 pub mod hint {
     pub use crate::model::wait_for_change as spin_loop;

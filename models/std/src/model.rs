@@ -2,8 +2,10 @@
 
 use loom::sync::atomic::AtomicU64;
 use loom::thread::{self, Thread};
+use std::alloc::Layout;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::ptr::fn_addr_eq;
 use std::rc::Rc;
 use std::sync::atomic::Ordering;
@@ -21,6 +23,8 @@ struct Execution {
     spare: Vec<AtomicU64>,
     words: BTreeMap<usize, Word>,
     threads: Vec<ThreadState>,
+    /// Each cell stands for the plain writes that fill its allocation, and is read with every atomic there.
+    allocations: Vec<(Range<usize>, Cell<()>)>,
 }
 
 struct ThreadState {
@@ -67,7 +71,10 @@ struct WordState {
 impl Word {
     pub fn at(address: usize, start: impl FnOnce() -> u64) -> Option<Self> {
         with_execution(|execution| {
-            let Execution { spare, words, .. } = execution.as_mut()?;
+            let Execution { spare, words, allocations, .. } = execution.as_mut()?;
+            if let Some((_, contents)) = allocations.iter().rfind(|(span, _)| span.contains(&address)) {
+                contents.get();
+            }
             let word = words.entry(address).or_insert_with(|| {
                 let (start, difference) = (start(), spare.pop().expect("MOST_WORDS is enough"));
                 Self(Rc::new(WordState { start, difference, latest: start.into() }))
@@ -126,6 +133,21 @@ impl Word {
             self.0.difference.compare_exchange(self.difference_of(old), self.difference_of(new), success, failure);
         result.map(|_| self.wrote(new)).map_err(|found| self.saw(found))
     }
+}
+
+/// Fails a model in which another thread reaches the memory with nothing to order it after this.
+///
+/// # Safety
+/// As for [`std::alloc::alloc_zeroed`].
+pub unsafe fn alloc_zeroed(layout: Layout) -> *mut u8 {
+    // SAFETY: the caller's promise.
+    let memory = unsafe { std::alloc::alloc_zeroed(layout) };
+    with_execution(|execution| {
+        if let Some(execution) = execution {
+            execution.allocations.push((memory.addr()..memory.addr() + layout.size(), Cell::new(())));
+        }
+    });
+    memory
 }
 
 /// Stands for spinning: blocks until the word that this thread last read changes.

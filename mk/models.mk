@@ -1,14 +1,10 @@
 # The loom models in models/, which build the runtime's source a second time.
 
 TEST_SUITES += $(if $(CROSS),,test-models)
-LINTS += lint-models
 
-MODELS := --manifest-path models/Cargo.toml
+.PHONY: test-models
 
-.PHONY: test-models lint-models
-
+# The check of lock order keeps its state for each system thread, and loom's threads share one.
 test-models:
-	$(CARGO) test $(MODELS) --target-dir models/target --quiet
-
-lint-models:
-	$(CARGO) fmt $(MODELS) --all --check
+	$(CARGO) test --quiet --features loom --test models \
+	    --config profile.dev.package.libobjc-rs.debug-assertions=false

@@ -21,7 +21,7 @@ mod model;
 
 mod sys;
 
-#[cfg(loom)]
+#[cfg(feature = "loom")]
 pub use memory::weak_ticket::stripe_index;
 
 /// The parsers, for the fuzz targets. The product's interface is its C headers.

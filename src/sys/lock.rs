@@ -287,7 +287,7 @@ impl<T> DerefMut for MutexGuard<'_, T> {
 /// Sleeps while `word` holds `expected`. May return early. Leaves `errno` alone, since a message
 /// send or a property access must not disturb it.
 pub fn futex_wait(word: &AtomicU32, expected: u32, limit: Option<Duration>) {
-    #[cfg(loom)]
+    #[cfg(feature = "loom")]
     if std::model::wait_while(word, expected) {
         return;
     }

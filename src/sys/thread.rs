@@ -80,7 +80,7 @@ global_asm!(
 /// The calling thread's state. It is not `Sync`, so the reference cannot leave the thread.
 #[inline(always)]
 pub fn current() -> &'static Thread {
-    #[cfg(loom)]
+    #[cfg(feature = "loom")]
     if let Some(block) = std::model::thread_block() {
         // SAFETY: it is zeroed, and lasts as long as the model's thread.
         return unsafe { &*block };

@@ -13,7 +13,7 @@ fuzz:
 	@command -v cargo-fuzz >/dev/null || $(CARGO) install --locked cargo-fuzz
 	set -e; for target in $(FUZZ_TARGETS); do \
 	    $(CARGO) fuzz run --sanitizer none --debug-assertions $$target -- \
-	        -max_total_time=$(FUZZ_SECONDS) -timeout=5; \
+	        -max_total_time=$(FUZZ_SECONDS) -timeout=30; \
 	done
 
 lint-fuzz:

@@ -23,7 +23,7 @@ $(OBJ)/libobjc.rust.a: $(CARGO_FILES) $(shell find src -type f) | target-compile
 	$(TARGET_CARGO) rustc $(CARGO_FLAGS) --package libobjc-rs --lib --crate-type staticlib
 	@install -D -m 644 $(CARGO_OUT)/libobjc.a $@
 
-$(OBJ)/libobjc-nsobject.rust.a: $(CARGO_FILES) $(shell find nsobject -type f 2>/dev/null) src/sys/tsan.rs src/sys/weak_import.rs | target-compiler
+$(OBJ)/libobjc-nsobject.rust.a: $(CARGO_FILES) $(shell find nsobject -type f 2>/dev/null) $(patsubst %,src/sys/%.rs,alias tsan weak_import) | target-compiler
 	$(TARGET_CARGO) rustc $(CARGO_FLAGS) --package libobjc-nsobject --lib --crate-type staticlib
 	@install -D -m 644 $(CARGO_OUT)/libobjc_nsobject.a $@
 

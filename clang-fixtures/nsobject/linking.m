@@ -6,6 +6,7 @@
 // test-link: static
 // test-case: non-pie-bfd
 // test-link: bfd
+// test-skip(aarch64 objfw): GNU ld for aarch64 moves only one of a copied class's names
 // test-flags: -fno-pic
 // test-link-flags: -no-pie
 // test-library: other parts/subclass.m abi=gnustep-2.0 -DNAME=Second
@@ -18,6 +19,7 @@
 // test-library: other parts/subclass.m abi=macosx-10.15 -DNAME=Third
 #include "check.h"
 #import <objc/NSObject.h>
+#import <objc/Object.h>
 
 static BOOL was_ready;
 
@@ -25,6 +27,9 @@ __attribute__((constructor(101))) static void early(void) { was_ready = objc_get
 
 @interface First : NSObject @end
 @implementation First @end
+
+@interface Traditional : Object @end
+@implementation Traditional @end
 
 static void check_subclass(const char *name)
 {
@@ -41,6 +46,7 @@ int main(int argc, char **argv)
 	EXPECT([NSString superclass] == [NSObject class]);
 	EXPECT([@"a literal, not tagged" isKindOfClass:[NSConstantString class]]);
 	CHECK_STR([@"tagged" UTF8String], "tagged");
+	EXPECT(class_getSuperclass([Traditional class]) == (Class)objc_getClass("Object"));
 	check_subclass("First");
 	if (argc == 2 && strcmp(argv[1], "static")) {
 		check_subclass("Second");

@@ -20,6 +20,8 @@ mod selectors;
 mod string;
 mod utf8_copies;
 
+#[path = "../../src/sys/alias.rs"]
+mod alias;
 #[allow(dead_code, reason = "the runtime uses the rest")]
 #[path = "../../src/sys/tsan.rs"]
 mod tsan;

@@ -145,8 +145,7 @@ macro_rules! methods {
 /// Defines a class and its metaclass. The braces hold further fields of its [`ClassRecord`].
 ///
 /// `pub class` also exports the symbols by which each ABI names a class. A non-PIE program may copy
-/// the record, so it is defined under one name, which we too reach through the dynamic linker. The
-/// other names are weak, which is what makes GNU ld move them all to the copy.
+/// the record, so it is defined under one name, which we too reach through the dynamic linker.
 macro_rules! class {
     (
         pub class $record:ident = $name:literal, class_methods: $class_methods:expr,
@@ -169,9 +168,9 @@ macro_rules! class {
             static MARKER: usize = 0;
         };
 
-        alias!("._OBJC_CLASS_", "_OBJC_CLASS_", $name);
-        alias!("OBJC_CLASS_$_", "_OBJC_CLASS_", $name);
-        alias!("OBJC_METACLASS_$_", "_OBJC_METACLASS_", $name);
+        $crate::alias::alias!(concat!("._OBJC_CLASS_", $name), concat!("_OBJC_CLASS_", $name));
+        $crate::alias::alias!(concat!("OBJC_CLASS_$_", $name), concat!("_OBJC_CLASS_", $name));
+        $crate::alias::alias!(concat!("OBJC_METACLASS_$_", $name), concat!("_OBJC_METACLASS_", $name));
     };
     (
         $(#[$export:meta])? class $record:ident = $name:literal,
@@ -196,14 +195,5 @@ macro_rules! class {
                 ..ClassRecord::BLANK
             }
         };
-    };
-}
-
-macro_rules! alias {
-    ($prefix:literal, $defined_prefix:literal, $name:literal) => {
-        std::arch::global_asm!(
-            concat!(".weak \"", $prefix, $name, "\""),
-            concat!(".set \"", $prefix, $name, "\", ", $defined_prefix, $name),
-        );
     };
 }

@@ -35,18 +35,12 @@ pub use runtime::Runtime;
 pub use selector::Sel;
 
 /// Gives a class of the runtime's own, exported as `_OBJC_CLASS_name`, the symbols by which the
-/// other compiler formats name it. They are weak, which is what makes GNU ld move them all along
-/// when a program copies the class.
+/// other compiler formats name it.
 macro_rules! class_symbols {
     ($name:literal, $class:ident, $metaclass:ident) => {
-        std::arch::global_asm!(
-            concat!(".weak \"._OBJC_CLASS_", $name, "\", \"OBJC_CLASS_$_", $name, "\", \"OBJC_METACLASS_$_", $name, "\""),
-            concat!(".set \"._OBJC_CLASS_", $name, "\", {class}"),
-            concat!(".set \"OBJC_CLASS_$_", $name, "\", {class}"),
-            concat!(".set \"OBJC_METACLASS_$_", $name, "\", {metaclass}"),
-            class = sym $class,
-            metaclass = sym $metaclass,
-        );
+        $crate::sys::alias::alias!(concat!("._OBJC_CLASS_", $name), "{}", sym $class);
+        $crate::sys::alias::alias!(concat!("OBJC_CLASS_$_", $name), "{}", sym $class);
+        $crate::sys::alias::alias!(concat!("OBJC_METACLASS_$_", $name), "{}", sym $metaclass);
         const _: () = {
             #[unsafe(export_name = concat!("._OBJC_REF_CLASS_", $name))]
             static REFERENCE: &$crate::model::class::OwnClass = &$class;

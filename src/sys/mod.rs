@@ -1,6 +1,7 @@
 //! What the runtime needs from the system: locks, thread state, fork, images and fatal errors.
 
 pub mod address_map;
+pub mod alias;
 pub mod allocator;
 pub mod checkers;
 pub mod fork;

@@ -27,6 +27,7 @@ pub extern "C" fn start() {
         checkers::detect();
         cpu::start();
         builtin::install(&mut Runtime::lock());
+        diagnostics::start();
         // SAFETY: the library is never unloaded, so the handlers stay callable.
         unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork), Some(after_fork_in_child)) };
     });
@@ -63,4 +64,5 @@ extern "C" fn after_fork() {
 extern "C" fn after_fork_in_child() {
     after_fork();
     initialize::forget_other_threads();
+    diagnostics::forget_findings();
 }

@@ -1,50 +1,147 @@
-//! Observes a program from the side, through `model::events`.
+//! Finds leaks, cycles, zombies and other mistakes in a running program; see `docs/diagnostics.md`.
+//!
+//! It observes the layers below through `model::events`, and none of them calls it.
 
+mod checks;
+pub mod leaks;
+mod live;
+mod observer;
+mod options;
+mod peek;
+mod report;
+mod sends;
+mod sites;
 mod stack;
+mod stats;
 pub mod tracing;
+mod zombies;
+
+pub use report::forget_findings;
 
 use crate::edit::hierarchy;
-use crate::model::block::Block;
-use crate::model::events::{self, Event, Observer};
-use crate::model::{ClassRef, Imp, Object, Runtime, Sel, registry};
+use crate::memory::heap;
+use crate::model::{ClassRef, Flags, Runtime, Sel, events, registry};
 use crate::sys::fork::LockSet;
+use crate::sys::image::PINNED;
 use crate::sys::lock::RawLock;
-use std::ffi::c_void;
-use std::ptr::NonNull;
+use crate::sys::{Text, fatal};
+use options::Options;
+use report::json::object;
+use std::ffi::{CStr, c_int, c_void};
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
 
-struct Diagnostics;
+const VARIABLE: &CStr = c"OBJC_DIAGNOSTICS";
 
-impl Observer for Diagnostics {
-    fn notice(&self, _event: Event) {}
+static OFF: Options = Options::OFF;
+static OPTIONS: AtomicPtr<Options> = AtomicPtr::new(ptr::from_ref(&OFF).cast_mut());
 
-    fn watches_sends(&self, selector: Sel) -> bool {
-        tracing::hook_for(selector).is_some()
+pub fn options() -> &'static Options {
+    // SAFETY: options are never changed or freed. ORDERING: Acquire pairs with `enable`.
+    unsafe { &*OPTIONS.load(Acquire) }
+}
+
+/// Reads the environment, unless the program has privileges that its user lacks.
+pub fn start() {
+    unsafe extern "C" {
+        safe fn secure_getenv(name: Text<'_>) -> Option<Text<'static>>;
     }
-
-    fn watches_counts(&self) -> bool {
-        false
-    }
-
-    fn intercept(&self, receiver: Object, class: ClassRef, selector: Sel, method: Imp) -> Imp {
-        tracing::intercept(receiver, class, selector, method)
-    }
-
-    fn copy_block(&self, _original: Block, _memory: NonNull<c_void>, copy: &mut dyn FnMut()) {
-        copy();
-    }
-
-    fn adopts_freed(&self, _memory: NonNull<c_void>, _allocation: NonNull<c_void>) -> bool {
-        false
+    if let Some(switches) = secure_getenv(Text::new(VARIABLE)).filter(|switches| switches.first_byte() != 0)
+        && let Err(error) = enable(switches.bytes())
+    {
+        fatal!("{}: {error}", Text::new(VARIABLE));
     }
 }
 
-/// Has every class decide again which fast paths it may take.
-pub fn observe() {
-    events::install(&Diagnostics);
-    let mut runtime = Runtime::lock();
-    for root in registry::all_classes(&runtime).into_iter().filter(|class| class.superclass().is_none()) {
-        hierarchy::refill_caches(&mut runtime, root);
+/// Turns on more switches, or on an error none of them.
+#[cold]
+pub fn enable(switches: &[u8]) -> Result<(), String> {
+    unsafe extern "C" {
+        safe fn on_exit(handler: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
     }
+    let mut new = options().clone();
+    new.add(switches)?;
+    for path in new.output.iter().chain(&new.graph) {
+        report::open(path).map_err(|error| format!("cannot write to {}: {error}", path.display()))?;
+    }
+    if new.zombies {
+        zombies::start(&mut Runtime::lock());
+    }
+    if new.tracks_objects() || new.stats {
+        heap::start_watching();
+    }
+    // ORDERING: the release half pairs with `options`.
+    if ptr::eq(OPTIONS.swap(Box::leak(Box::new(new)), AcqRel), &OFF) {
+        report::source_lines::load();
+        // Unlike `atexit`, this is tied to no library, so it runs after all their destructors.
+        on_exit(finish, ptr::null_mut());
+    }
+    observe();
+    Ok(())
+}
+
+/// Has every class decide again which fast paths it may take.
+#[cold]
+pub fn observe() {
+    events::install(&observer::Diagnostics);
+    let mut runtime = Runtime::lock();
+    for_each_class(&mut runtime, &mut |runtime, class| {
+        class.update_flags(|flags| flags);
+        if class.superclass().is_none() {
+            hierarchy::refill_caches(runtime, class);
+        }
+    });
+}
+
+/// How many mistakes the checks have reported.
+#[cold]
+pub fn count_findings() -> usize {
+    checks::settle();
+    report::count_findings()
+}
+
+/// Writes what is due at exit, and returns how many problems there are.
+#[cold]
+pub fn report() -> usize {
+    let (options, _guard) = (options(), report::defer_cancellation());
+    let findings = count_findings();
+    if options.stats {
+        stats::report();
+    }
+    if let Some(reason) = leaks::blind_spot().filter(|_| options.tracks_objects() && !options.quiet) {
+        report::write("note", &format!("note: {reason}\n"), object! { "message": reason });
+    }
+    findings + if options.leaks { leaks::report() } else { 0 }
+}
+
+extern "C" fn finish(_status: c_int, _: *mut c_void) {
+    // A shell or another child that merely inherited the switches has nothing to say.
+    let has_images = !PINNED.lock().is_empty();
+    if !has_images && live::LIVE.lock().total == 0 && stats::is_empty() && count_findings() == 0 {
+        return;
+    }
+    if report() != 0
+        && let Some(code) = options().error_exit_code
+    {
+        // SAFETY: glibc goes on with the remaining handlers and flushes, and ends with the new status.
+        unsafe { libc::exit(code.into()) };
+    }
+}
+
+/// Visits every class and metaclass under a root that has a name, hidden ones too.
+fn for_each_class(runtime: &mut Runtime, visit: &mut dyn FnMut(&mut Runtime, ClassRef)) {
+    for root in registry::all_classes(runtime).into_iter().filter(|class| class.superclass().is_none()) {
+        root.walk_tree(runtime, |runtime, class| {
+            visit(runtime, class);
+            true
+        });
+    }
+}
+
+/// A class made at run time takes its name with it when it is freed.
+fn lasting_name(class: ClassRef) -> Text<'static> {
+    if class.is(Flags::DISPOSABLE) { Sel::register(class.name().as_c_str()).name() } else { class.name() }
 }
 
 /// For `fork`. They are leaves, and none nests in another.
@@ -52,6 +149,15 @@ pub struct Locks;
 
 impl LockSet for Locks {
     fn lock_at(&self, index: usize) -> Option<&RawLock> {
-        [tracing::TRACING.raw()].get(index).copied()
+        let locks = [
+            checks::CHECKS.raw(),
+            live::LIVE.raw(),
+            report::source_lines::IN_USE.raw(),
+            sites::SITES.raw(),
+            stats::TALLIES.raw(),
+            tracing::TRACING.raw(),
+            zombies::QUARANTINE.raw(),
+        ];
+        locks.get(index).copied()
     }
 }

@@ -1,6 +1,8 @@
 //! The calling thread's stack.
 
+use std::arch::asm;
 use std::cell::Cell;
+use std::ffi::{c_int, c_void};
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr;
@@ -22,15 +24,66 @@ pub fn bounds() -> Range<usize> {
     BOUNDS.get().0..BOUNDS.get().1
 }
 
-/// How many of the `wanted` bytes at `start`, which is readable, can be read.
-pub fn readable(start: usize, wanted: usize) -> usize {
-    /// No page is smaller.
-    const STEP: usize = 4096;
-    // SAFETY: the kernel reads a signal set there and then refuses the invalid operation, or faults.
-    let faults = |&address: &usize| unsafe {
-        let errno = *libc::__errno_location();
-        libc::syscall(libc::SYS_rt_sigprocmask, -1, address, 0_usize, size_of::<u64>());
-        libc::__errno_location().replace(errno) == libc::EFAULT
-    };
-    ((start + 1).next_multiple_of(STEP)..start + wanted).step_by(STEP).find(faults).map_or(wanted, |end| end - start)
+/// A function that is running on this thread.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    /// Where its current call returns to.
+    pub resumes_at: usize,
+    /// Its lowest address, which is where the frame that it called ends.
+    pub bottom: usize,
+}
+
+/// Visits each frame, innermost first, until `visit` returns false. Exact, but takes microseconds.
+pub fn unwind(mut visit: &mut dyn FnMut(Frame) -> bool) {
+    type Step = unsafe extern "C" fn(*mut c_void, *mut c_void) -> c_int;
+    unsafe extern "C" {
+        fn _Unwind_Backtrace(step: Step, visit: *mut c_void) -> c_int;
+        fn _Unwind_GetIP(context: *mut c_void) -> usize;
+        fn _Unwind_GetCFA(context: *mut c_void) -> usize;
+    }
+
+    unsafe extern "C" fn step(context: *mut c_void, visit: *mut c_void) -> c_int {
+        // SAFETY: the unwinder passes its context, and the closure that it was given.
+        let (frame, visit) = unsafe {
+            let frame = Frame { resumes_at: _Unwind_GetIP(context), bottom: _Unwind_GetCFA(context) };
+            (frame, &mut *visit.cast::<&mut dyn FnMut(Frame) -> bool>())
+        };
+        (frame.resumes_at == 0 || !visit(frame)).into()
+    }
+
+    // SAFETY: `step` gets the closure that it expects.
+    unsafe { _Unwind_Backtrace(step, (&raw mut visit).cast()) };
+}
+
+/// The return addresses that led here, innermost first.
+pub fn callers() -> Vec<usize> {
+    const MOST: usize = 24;
+    let mut callers = Vec::new();
+    unwind(&mut |frame| {
+        callers.push(frame.resumes_at);
+        callers.len() < MOST
+    });
+    callers
+}
+
+/// Where the function around `address` begins, or zero. Stripping does not hide that.
+pub fn function_at(address: usize) -> usize {
+    unsafe extern "C" {
+        safe fn _Unwind_FindEnclosingFunction(return_address: usize) -> usize;
+    }
+    _Unwind_FindEnclosingFunction(address + 1)
+}
+
+/// The frame of the function that this is inlined into.
+#[inline(always)]
+pub fn here() -> Frame {
+    let (resumes_at, bottom);
+    // SAFETY: it only reads two registers. Without `nostack`, the function has made its frame by now.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        asm!("lea {}, [rip]", "mov {}, rsp", out(reg) resumes_at, out(reg) bottom);
+        #[cfg(target_arch = "aarch64")]
+        asm!("adr {}, .", "mov {}, sp", out(reg) resumes_at, out(reg) bottom);
+    }
+    Frame { resumes_at, bottom }
 }

@@ -255,6 +255,13 @@ pub fn selectors(class: ClassRef) -> impl Iterator<Item = Sel> {
     Table::of(class).into_iter().flat_map(Table::entries).map(|(key, _)| unsafe { Sel::from_key(key) })
 }
 
+/// The memory that the class's tables take, outgrown ones included.
+pub fn bytes(class: ClassRef) -> usize {
+    let outgrown = |table: &Table| NonNull::new(table.header().outgrown.cast()).map(Table);
+    let tables = std::iter::successors(Table::of(class), outgrown).take_while(|table| table.capacity() != 0);
+    tables.map(|table| Table::layout(table.capacity()).size()).sum()
+}
+
 /// # Safety
 /// No thread uses the class any more.
 pub unsafe fn free(class: ClassRef) {

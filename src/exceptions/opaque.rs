@@ -34,7 +34,7 @@ pub unsafe fn from_token(thrown: *mut c_void) -> Option<Exception> {
     // A tagged pointer is never aligned.
     if let Some(header) = NonNull::new(thrown).filter(|address| address.cast::<u64>().is_aligned())
         // SAFETY: objects and exceptions both start with a word.
-        && TOKEN_CLASSES.iter().any(|class| class == unsafe { header.cast().read() })
+        && TOKEN_CLASSES.iter().any(|class| class == unsafe { header.cast::<u64>().read() })
     {
         // SAFETY: it is a token, whose handler is still running.
         return Some(unsafe { Exception::from_header(header.cast()) });

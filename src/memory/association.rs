@@ -146,6 +146,17 @@ pub fn end_owner(owner: Object) {
     }
 }
 
+/// The address of each owner, with that of an object that it has retained.
+pub fn retained_pairs() -> Vec<(usize, usize)> {
+    let mut pairs = Vec::new();
+    ASSOCIATIONS.for_each(|owner, attachments| {
+        let retained = attachments.by_key.iter().filter(|(_, each)| each.policy.owns()).map(|(_, each)| each.value);
+        let prototype = attachments.private.as_ref().and_then(|private| private.prototype);
+        pairs.extend(retained.chain(prototype).map(|value| (owner, value.address())));
+    });
+    pairs
+}
+
 fn read_private<R>(owner: Object, read: impl FnOnce(&Private) -> R) -> Option<R> {
     ASSOCIATIONS.lock(owner.address()).entries(|entries| entries.get(owner.address())?.private.as_deref().map(read))
 }

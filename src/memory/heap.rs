@@ -220,7 +220,6 @@ pub(super) unsafe fn let_go(memory: NonNull<c_void>) {
 }
 
 /// From now on each allocation raises an event, but for what other threads have on their free lists.
-#[allow(dead_code, reason = "no observer watches the heap yet")]
 pub fn start_watching() {
     checkers::start_watching();
     stop_recycling();

@@ -3,8 +3,6 @@
 //! Only slow paths raise events. An observer gets to see the rest by having the fast paths declined:
 //! it withholds cache entries, leaves `FAST_COUNT` clear, and stops the heap from recycling.
 
-#![allow(dead_code, reason = "no observer reads the events yet")]
-
 use super::block::Block;
 use super::{ClassRef, Imp, Object, Sel};
 use std::ffi::c_void;

@@ -285,6 +285,12 @@ impl Selectors {
         NAMES.expect(more);
     }
 
+    /// How many names there are, and the bytes that their records take.
+    pub fn usage(&self) -> (usize, usize) {
+        let reserved: usize = self.0.chunks.iter().map(Range::len).sum();
+        (NAMES.iter().count(), reserved - size_of_val(self.0.records))
+    }
+
     fn owns(&self, address: usize) -> bool {
         known::index_of(address).is_some() || self.0.chunks.iter().rev().any(|chunk| chunk.contains(&address))
     }

@@ -105,7 +105,6 @@ impl<V> AddressMap<V> {
         value
     }
 
-    #[cfg(test)]
     pub fn iter(&self) -> impl Iterator<Item = (usize, &V)> {
         let first = self.first.iter().map(|(key, value)| (!*key, value));
         first.chain(self.rest.iter().flat_map(|rest| rest.iter().map(|(key, value)| (!*key, value))))

@@ -17,7 +17,9 @@ pub struct Image {
     /// The segments before the first writable one.
     constant: Range<usize>,
     pub path: Text<'static>,
-    is_executable: bool,
+    pub is_executable: bool,
+    /// What the loader added to the addresses in the file.
+    pub bias: usize,
 }
 
 /// Images that have registered metadata, oldest first.
@@ -72,7 +74,8 @@ impl Image {
         };
         let span = listing.segments(libc::PF_R).reduce(|first, last| first.start..last.end)?;
         let constant = span.start..listing.segments(libc::PF_W).next().map_or(span.end, |writable| writable.start);
-        Some(Self { span, constant, path: name.or(executable)?, is_executable: name.is_none() })
+        let bias = listing.0.dlpi_addr as usize;
+        Some(Self { span, constant, path: name.or(executable)?, is_executable: name.is_none(), bias })
     }
 
     /// Like [`Self::at`], and keeps the image mapped even after `dlclose`.

@@ -76,6 +76,13 @@ impl<V, const SPAN: usize, Extra: StripeExtra> SideTable<V, SPAN, Extra> {
         self.stripes[index].lock()
     }
 
+    /// Visits every entry, a stripe at a time. `visit` must not run user code.
+    pub fn for_each(&self, mut visit: impl FnMut(usize, &V)) {
+        for stripe in &self.stripes {
+            stripe.lock().entries(|entries| entries.iter().for_each(|(address, entry)| visit(address, entry)));
+        }
+    }
+
     /// Locks the stripes of two addresses, in an order that all threads agree on.
     #[inline]
     pub fn lock_both(&self, one: usize, other: usize) -> BothStripes<'_, V, Extra> {

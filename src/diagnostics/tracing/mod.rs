@@ -8,7 +8,7 @@
 #[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
 mod cpu;
 
-use super::stack;
+use super::{peek, stack};
 use crate::dispatch::{self, lookup};
 use crate::model::encoding::{self, ReturnKind};
 use crate::model::{ClassRef, Imp, Object, Sel};
@@ -133,8 +133,11 @@ extern "C-unwind" fn enter(receiver: Object, selector: Sel, arguments: usize, ca
     // SAFETY: the trampoline passes room in its frame.
     unsafe { call.write(found) };
     let (wanted, own_stack) = (declared + UNDECLARED_BYTES, stack::bounds());
-    let readable =
-        if own_stack.contains(&arguments) { own_stack.end - arguments } else { stack::readable(arguments, wanted) };
+    let readable = if own_stack.contains(&arguments) {
+        own_stack.end - arguments
+    } else {
+        peek::readable_bytes(arguments, wanted)
+    };
     wanted.min(readable) / size_of::<usize>() * size_of::<usize>()
 }
 

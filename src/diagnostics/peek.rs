@@ -1,0 +1,40 @@
+//! Reads memory that belongs to the program.
+
+use crate::memory::heap;
+use std::ptr::{self, NonNull};
+
+pub const WORD: usize = size_of::<usize>();
+/// No page is smaller.
+pub const PAGE: usize = 4096;
+
+/// Another thread may be writing the word, so the result proves nothing.
+///
+/// # Safety
+/// `address` is aligned and readable.
+pub unsafe fn word_at(address: usize) -> usize {
+    // SAFETY: the caller's promise.
+    unsafe { ptr::with_exposed_provenance::<usize>(address).read_volatile() }
+}
+
+/// # Safety
+/// The runtime's heap has an allocation at `address`.
+pub unsafe fn owners_at(address: usize) -> usize {
+    // SAFETY: the caller's promise.
+    unsafe { heap::count(NonNull::new_unchecked(ptr::with_exposed_provenance_mut(address))) }.owners()
+}
+
+/// Whether the word at `address`, which is not zero, can be read.
+pub fn is_readable(address: usize) -> bool {
+    // SAFETY: the kernel reads a signal set there, and then refuses the invalid operation.
+    unsafe {
+        let errno = *libc::__errno_location();
+        libc::syscall(libc::SYS_rt_sigprocmask, -1, address, 0_usize, WORD);
+        libc::__errno_location().replace(errno) != libc::EFAULT
+    }
+}
+
+/// How many of the `wanted` bytes at `start`, which is readable, can be read.
+pub fn readable_bytes(start: usize, wanted: usize) -> usize {
+    let mut pages = ((start + 1).next_multiple_of(PAGE)..start + wanted).step_by(PAGE);
+    pages.find(|&page| !is_readable(page)).map_or(wanted, |end| end - start)
+}

@@ -1,0 +1,152 @@
+//! Holds freed objects back from `free` for a while, so that a late use of one is caught.
+//!
+//! A freed instance gets a class that takes no fast path. A freed block keeps its class, since
+//! `_Block_release` ignores any other; its count shows that it is dead, and its code is replaced.
+
+use super::live::{Allocation, Kind};
+use super::report::Finding;
+use super::sites::{self, List};
+use super::{lasting_name, options};
+use crate::edit::{hierarchy::Blueprint, methods};
+use crate::memory::heap;
+use crate::model::block::{self, Literal};
+use crate::model::class::OwnClass;
+use crate::model::{Flags, Imp, Object, Runtime, Sel, known};
+use crate::sys::lock::{Mutex, Rank};
+use crate::sys::{Text, fatal};
+use std::collections::VecDeque;
+use std::ffi::c_void;
+use std::ptr::{self, NonNull};
+
+/// With the records that describe the objects.
+const MOST_BYTES: usize = 64 << 20;
+
+static FREED: OwnClass = OwnClass::new(&raw const FREED_METACLASS);
+static FREED_METACLASS: OwnClass = OwnClass::new(ptr::null());
+
+#[derive(Clone, Copy)]
+struct Zombie {
+    address: usize,
+    /// What `free` takes.
+    allocation: usize,
+    bytes: usize,
+    class: Text<'static>,
+    allocated: List,
+    freed: List,
+}
+
+pub struct Quarantine {
+    /// Oldest first.
+    zombies: VecDeque<Zombie>,
+    bytes: usize,
+}
+
+pub static QUARANTINE: Mutex<Quarantine> = Mutex::new(Rank::Leaf, Quarantine { zombies: VecDeque::new(), bytes: 0 });
+
+/// Makes the class of freed instances, which no name finds.
+#[cold]
+pub fn start(runtime: &mut Runtime) {
+    extern "C" fn count(object: Object, selector: Sel) -> ! {
+        stop(&[object.address()], &selector.to_string())
+    }
+
+    let class = FREED.class();
+    if !class.is_registered() {
+        Blueprint::empty(runtime, class, Text::new(c"_FreedObject"), None, Flags::NONE).install(runtime);
+        for selector in [known::RETAIN, known::RELEASE, known::AUTORELEASE] {
+            methods::add(runtime, class, selector, Imp::of(count as _), None);
+        }
+    }
+}
+
+/// A pointer to the result may come before the block.
+extern "C" fn call_freed_block(first: usize, second: usize) -> ! {
+    stop(&[first, second], "call")
+}
+
+/// Returns false if the caller should free the allocation after all.
+///
+/// # Safety
+/// `memory` is dead, is described by `record`, and lies in `allocation`, which came from `malloc`.
+pub unsafe fn adopt(memory: NonNull<c_void>, allocation: NonNull<c_void>, record: Allocation) -> bool {
+    // SAFETY: the caller's promise.
+    let (class, bytes) = unsafe {
+        let class = match record.kind {
+            Kind::Variable => return false,
+            Kind::Block(_) => {
+                memory.cast::<Literal>().as_mut().invoke = call_freed_block as _;
+                Text::new(c"block")
+            }
+            Kind::Instance => {
+                let object = Object::new(memory);
+                let name = lasting_name(object.isa().visible());
+                object.replace_isa(FREED.class().as_ptr());
+                name
+            }
+        };
+        (class, libc::malloc_usable_size(allocation.as_ptr()) + size_of::<Zombie>())
+    };
+    let (address, allocation) = (memory.addr().get(), allocation.as_ptr().expose_provenance());
+    let zombie = Zombie { address, allocation, bytes, class, allocated: record.site, freed: sites::current() };
+    let quarantine = &mut *QUARANTINE.lock();
+    while quarantine.bytes + bytes > MOST_BYTES
+        && let Some(oldest) = quarantine.zombies.pop_front()
+    {
+        quarantine.bytes -= oldest.bytes;
+        // SAFETY: it was adopted, and has just left the only list of it.
+        unsafe { libc::free(ptr::with_exposed_provenance_mut(oldest.allocation)) };
+    }
+    quarantine.bytes += bytes;
+    quarantine.zombies.push_back(zombie);
+    true
+}
+
+fn find(addresses: &[usize]) -> Option<Zombie> {
+    let zombies = &QUARANTINE.lock().zombies;
+    addresses.iter().find_map(|&address| zombies.iter().rfind(|zombie| zombie.address == address).copied())
+}
+
+#[cold]
+fn stop(addresses: &[usize], operation: &str) -> ! {
+    let Some(Zombie { address, class, allocated, freed, .. }) = find(addresses) else {
+        fatal!("{operation} reached an object at {:#x} that was freed long ago", addresses[0]);
+    };
+    let message = format!("-[{class} {operation}] reached the {class} at {address:#x} after it was freed");
+    let message = match operation {
+        "call" if class == Text::new(c"block") => format!("the block at {address:#x} was called after it was freed"),
+        "object_dispose" => format!("the {class} at {address:#x} was freed twice"),
+        _ => message,
+    };
+    let mut finding = Finding::here("zombie", address, message).with("class", &class).with("selector", &operation);
+    finding.stacks.extend([("freed", freed), ("allocated", allocated)]);
+    finding.report();
+    match options().error_exit_code {
+        // SAFETY: the program's exit handlers are skipped, as its state is unsound, but not its output.
+        Some(code) => unsafe {
+            libc::fflush(ptr::null_mut());
+            libc::_exit(code.into())
+        },
+        None => std::process::abort(),
+    }
+}
+
+/// Stops the program if `object` has been freed.
+pub fn check_use(object: Object, selector: Sel) {
+    let class = object.quick_class();
+    // SAFETY: a block of that class came from the heap.
+    let is_freed_block = || class == Some(block::HEAP.class()) && !unsafe { heap::owns(object.as_non_null()) };
+    if class == Some(FREED.class()) {
+        stop(&[object.address()], &selector.to_string());
+    } else if is_freed_block() {
+        check_address(object.address(), &selector.to_string());
+    }
+}
+
+/// The same for something with a count word that shows no owner, as it also does during `-dealloc`.
+pub fn check_address(address: usize, operation: &str) {
+    // SAFETY: it has a count word, so it has a header or is `malloc` memory.
+    let is_alive = NonNull::new(ptr::with_exposed_provenance_mut(address)).is_some_and(|it| unsafe { heap::owns(it) });
+    if !is_alive && find(&[address]).is_some() {
+        stop(&[address], operation);
+    }
+}

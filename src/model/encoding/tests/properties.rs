@@ -7,6 +7,8 @@ use super::super::*;
 /// Runs of the grammar's tokens, in no sensible order.
 fn token_soup() -> impl Strategy<Value = String> {
     let token = r#"[cidD@^v*?jAr }\)\]>"']|\{a=|\(a=|\{a\}|\[[0-9]|b[0-9]|@\?<|"n"|!\[16,8|[0-9]{1,20}"#;
+    // A plain string would be compiled anew for each token.
+    let token = prop::string::string_regex(token).expect("the pattern is valid");
     prop::collection::vec(token, 0..12).prop_map(|tokens| tokens.concat())
 }
 

@@ -5,7 +5,7 @@
 
 use super::ownership::{ready_class, takes_message};
 use super::{release, retain, thread_exit};
-use crate::dispatch::{send, send_with};
+use crate::dispatch::{cpu, send, send_with};
 use crate::model::events::{self, Event};
 use crate::model::object::in_memory;
 use crate::model::{ClassRef, Flags, Id, Object, known, pool_owner};
@@ -30,6 +30,8 @@ const OUTERMOST: usize = 1;
 /// How far past the call that returned an object the caller may claim it. The usual distance is 8
 /// bytes; unoptimised code spills the result first.
 const CLAIM_DISTANCE: usize = 64;
+/// Too little room for one function's end and another's two calls.
+const SAME_FUNCTION_DISTANCE: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Stack(&'static PoolState);
@@ -280,11 +282,24 @@ fn autorelease_result_slowly(object: Object, returns_to: usize) -> Id {
 fn take_back(object: Id, claimed_at: usize) -> bool {
     let stack = Stack::current();
     let distance = claimed_at.wrapping_sub(stack.0.returned_to.replace(0));
-    let is_handed_over = distance <= CLAIM_DISTANCE && object.is_some() && stack.objects().last().copied() == object;
+    let is_next_call =
+        distance <= SAME_FUNCTION_DISTANCE || distance <= CLAIM_DISTANCE && follows(claimed_at, distance);
+    let is_handed_over = is_next_call && object.is_some() && stack.objects().last().copied() == object;
     if is_handed_over {
         stack.pop();
     }
     is_handed_over
+}
+
+/// A function built without tail calls, as under a sanitizer, gives an address in itself and not in
+/// its caller. A claim near that is in the next function, and is about some other call.
+#[cold]
+#[inline(never)]
+fn follows(claimed_at: usize, distance: usize) -> bool {
+    // SAFETY: both ends are in code, and too close to have an unmapped page between them.
+    !cpu::may_return(unsafe {
+        std::slice::from_raw_parts(ptr::with_exposed_provenance(claimed_at - distance), distance)
+    })
 }
 
 /// Becomes an owner of a function's result.

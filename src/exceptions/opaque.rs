@@ -31,6 +31,10 @@ pub fn token(exception: Exception) -> *mut c_void {
 /// # Safety
 /// `thrown` is null, an object, or what a running handler for anything received.
 pub unsafe fn from_token(thrown: *mut c_void) -> Option<Exception> {
+    // This comes first, since a made-up token cannot be read.
+    if let Some(foreign) = from_made_up_token(thrown) {
+        return Some(foreign);
+    }
     // A tagged pointer is never aligned.
     if let Some(header) = NonNull::new(thrown).filter(|address| address.cast::<u64>().is_aligned())
         // SAFETY: objects and exceptions both start with a word.
@@ -39,8 +43,12 @@ pub unsafe fn from_token(thrown: *mut c_void) -> Option<Exception> {
         // SAFETY: it is a token, whose handler is still running.
         return Some(unsafe { Exception::from_header(header.cast()) });
     }
-    // In Objective-C++ the handler's value comes from `__cxa_begin_catch`, and for a foreign
-    // exception each library makes up its own.
+    None
+}
+
+/// In Objective-C++ the handler's value comes from `__cxa_begin_catch`, and for a foreign exception
+/// each library makes up its own.
+fn from_made_up_token(thrown: *mut c_void) -> Option<Exception> {
     let library = Library::known()?;
     let foreign = library.innermost_caught().filter(|&caught| Record::of(caught).is_none())?;
     let is_made_up = match library.flavor {

@@ -1,6 +1,7 @@
 /* A tracing hook sees each send, may ask for the result or replace the method, and disturbs neither
  * arguments, results nor exceptions. */
 // test-skip(asan): AddressSanitizer warns of swapcontext
+// test-skip(valgrind): tracing asks the kernel whether it may read past a coroutine's stack, which valgrind reports
 #include "root.h"
 #include <errno.h>
 #include <objc/hooks.h>

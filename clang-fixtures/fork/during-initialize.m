@@ -7,12 +7,15 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-static volatile int started, forked;
+static int started, forked;
+
+static void announce(int *flag) { __atomic_store_n(flag, 1, __ATOMIC_RELAXED); }
+static void await(int *flag) { while (!__atomic_load_n(flag, __ATOMIC_RELAXED)) sched_yield(); }
 static pid_t child;
 
 @interface Interrupted : Root @end
 @implementation Interrupted
-+ (void)initialize { started = 1; while (!forked) sched_yield(); }
++ (void)initialize { announce(&started); await(&forked); }
 @end
 
 @interface Forking : Root @end
@@ -31,7 +34,7 @@ int main(void)
 	int progress[2], status;
 	CHECK_EQ(pipe(progress), 0);
 	pthread_create(&thread, NULL, initialize_slowly, NULL);
-	while (!started) sched_yield();
+	await(&started);
 
 	[Forking class];
 	if (!child) {
@@ -40,7 +43,7 @@ int main(void)
 		[Interrupted class];
 		_exit(0);
 	}
-	forked = 1;
+	announce(&forked);
 	close(progress[1]);
 	CHECK_EQ(read(progress[0], &status, 1), 1);
 	CHECK_EQ(waitpid(child, &status, 0), child);

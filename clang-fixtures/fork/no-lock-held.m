@@ -17,7 +17,7 @@
 @end
 
 static Holder *holder;
-static volatile int done;
+static int done;
 
 static void use_properties(void)
 {
@@ -65,7 +65,7 @@ static void *body(void *argument)
 {
 	long index = (long)argument;
 	if (index < ACTIVITIES) {
-		while (!done) activities[index]();
+		while (!__atomic_load_n(&done, __ATOMIC_RELAXED)) activities[index]();
 		return NULL;
 	}
 	for (int i = 0; i < 60; i++) {
@@ -75,7 +75,7 @@ static void *body(void *argument)
 		CHECK_EQ(waitpid(child, &status, 0), child);
 		CHECK_EQ(status, 0);
 	}
-	done = 1;
+	__atomic_store_n(&done, 1, __ATOMIC_RELAXED);
 	return NULL;
 }
 

@@ -1,5 +1,6 @@
 /* objc_alloc and its kin skip the messages only for a class that says its own are trivial and has
  * not overridden them, and always come after +initialize. */
+// test-skip(tsan): +alloc and -init are never skipped under ThreadSanitizer
 #include "root.h"
 #include "trace.h"
 #include <objc/objc-abi.h>

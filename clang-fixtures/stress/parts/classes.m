@@ -49,19 +49,22 @@ static void initialize(Class self, SEL _cmd UNUSED)
 {
 	struct Progress *progress = object_getIndexedIvars(self);
 	CHECK_EQ(progress->started++, 0);
-	CHECK_EQ(send([[self new] autorelease], fixed[0]), 0);
+	CHECK_EQ(send(self, fixed[0]) + send([[self new] autorelease], fixed[0]), 0);
 	sched_yield();
 	progress->finished++;
 }
 
-static void check_initialized(id instance)
+/* Repeats a message that +initialize sends, and so may find in the cache. */
+static id new_instance(Class cls)
 {
-	struct Progress *progress = object_getIndexedIvars(object_getClass(instance));
+	CHECK_EQ(send(cls, fixed[0]), 0);
+	struct Progress *progress = object_getIndexedIvars(cls);
 	CHECK_EQ(progress->finished, 1);
+	return [[cls new] autorelease];
 }
 
 /* Its cache is young, so fills, growth and swizzles meet there. */
-static id newest_instance(void) { return [[atomic_load_explicit(&newest, memory_order_acquire) new] autorelease]; }
+static id newest_instance(void) { return new_instance(atomic_load_explicit(&newest, memory_order_acquire)); }
 
 void publish_class(void)
 {
@@ -76,7 +79,6 @@ void publish_class(void)
 void use_published_class(void)
 {
 	id instance = newest_instance();
-	check_initialized(instance);
 	EXPECT(objc_lookUpClass(object_getClassName(instance)) == object_getClass(instance));
 }
 
@@ -160,8 +162,7 @@ void finish_classes(void)
 {
 	for (long index = 0; index < MOST_PUBLISHED && published[index]; index++) {
 		@autoreleasepool {
-			id instance = [[published[index] new] autorelease];
-			check_initialized(instance);
+			id instance = new_instance(published[index]);
 			for (long owner = 0; owner < THREADS; owner++) CHECK_EQ(send(instance, swizzled[owner]), expected[owner]);
 		}
 		objc_disposeClassPair(published[index]);

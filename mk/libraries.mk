@@ -5,25 +5,24 @@
 
 SONAME := libobjc.so.4.6
 NSOBJECT_SONAME := libobjc-nsobject.so.1
-LIBRARIES := libobjc $(if $(wildcard nsobject/Cargo.toml),libobjc-nsobject)
+LIBRARIES := libobjc libobjc-nsobject
 OBJ := $(BUILD)/obj
 LIB := $(STAGE)/lib
-APPLE_START := $(if $(wildcard startup/apple-start.c),$(LIB)/libobjc-rs/apple-start.o)
-HEADERS := $(shell find include -name '*.h' 2>/dev/null)
+HEADERS := $(shell find include -name '*.h')
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 
-STAGED += $(LIB)/$(SONAME) $(LIB)/libobjc-rs/gcc/libobjc.so.4 $(APPLE_START) $(HEADERS:%=$(STAGE)/%)
-STAGED += $(if $(filter libobjc-nsobject,$(LIBRARIES)),$(LIB)/$(NSOBJECT_SONAME))
+STAGED += $(LIB)/$(SONAME) $(LIB)/$(NSOBJECT_SONAME) $(HEADERS:%=$(STAGE)/%)
+STAGED += $(addprefix $(LIB)/libobjc-rs/,gcc/libobjc.so.4 apple-start.o apple-keep.ld)
 STAGED += $(foreach library,$(LIBRARIES),$(LIB)/$(library).so $(LIB)/$(library).a $(LIB)/pkgconfig/$(library).pc)
 
 # Listing the sources, and not asking cargo each time, lets `sudo make install` work without it.
-CARGO_FILES := Cargo.toml Cargo.lock $(wildcard build.rs)
+CARGO_FILES := Cargo.toml Cargo.lock
 
 $(OBJ)/libobjc.rust.a: $(CARGO_FILES) $(shell find src -type f) | target-compiler
 	$(TARGET_CARGO) rustc $(CARGO_FLAGS) --package libobjc-rs --lib --crate-type staticlib
 	@install -D -m 644 $(CARGO_OUT)/libobjc.a $@
 
-$(OBJ)/libobjc-nsobject.rust.a: $(CARGO_FILES) $(shell find nsobject -type f 2>/dev/null) $(patsubst %,src/sys/%.rs,alias tsan weak_import) | target-compiler
+$(OBJ)/libobjc-nsobject.rust.a: $(CARGO_FILES) $(shell find nsobject -type f) $(patsubst %,src/sys/%.rs,alias tsan weak_import) | target-compiler
 	$(TARGET_CARGO) rustc $(CARGO_FLAGS) --package libobjc-nsobject --lib --crate-type staticlib
 	@install -D -m 644 $(CARGO_OUT)/libobjc_nsobject.a $@
 
@@ -54,16 +53,15 @@ $(LIB)/libobjc-rs/apple-start.o: startup/apple-start.c $(HEADERS) | target-compi
 	$(TARGET_CC) $(CFLAGS) $(WARNINGS) $(if $(filter aarch64,$(ARCH)),-mbranch-protection=standard) \
 	    -fPIC -Iinclude -c $< -o $@
 
-STAGED += $(LIB)/libobjc-rs/apple-keep.ld
 $(LIB)/libobjc-rs/apple-keep.ld: startup/apple-keep.ld
 	@install -D -m 644 $< $@
 
 $(STAGE)/include/%.h: include/%.h
 	@install -D -m 644 $< $@
 
-$(LIB)/pkgconfig/%.pc: pkgconfig/%.pc.in Cargo.toml $(APPLE_START)
+$(LIB)/pkgconfig/%.pc: pkgconfig/%.pc.in Cargo.toml
 	@mkdir -p $(@D)
-	@sed -e 's|@VERSION@|$(VERSION)|' -e 's|@APPLE_START@|$(APPLE_START:$(LIB)/%=$${libdir}/%)|' $< >$@
+	@sed -e 's|@VERSION@|$(VERSION)|' $< >$@
 
 .PHONY: exports
 exports: $(LIBRARIES:%=$(OBJ)/%.rust.a)

@@ -30,6 +30,6 @@ END
 preload=LD_PRELOAD=$PREFIX/lib/libobjc.so.4.6
 read -ra launcher <<<"${EMULATOR:+$EMULATOR -E}"
 ulimit -c 0
-{ ! "${launcher[@]:-env}" "$preload" ./program >output; } 2>errors
+{ "${launcher[@]:-env}" "$preload" ./program >output && exit 1; } 2>errors
 [[ $(<output) == $'finally\nFault' ]]
 grep -q 'uncaught exception of class Fault' errors

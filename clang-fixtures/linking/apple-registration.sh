@@ -7,8 +7,8 @@
 set -euo pipefail
 linker=$1
 parts=$ROOT/clang-fixtures/linking/parts
-read -ra clang <<<"$CLANG"
-read -ra emulator <<<"$EMULATOR"
+read -ra clang <<<"${CLANG:?}"
+read -ra emulator <<<"${EMULATOR?}"
 read -ra package < <(pkg-config --libs libobjc)
 bare=("-L$PREFIX/lib" "-Wl,-rpath,$PREFIX/lib" -lobjc)
 link=("${clang[@]}" "-fuse-ld=$linker" "-Wl,--gc-sections,--fatal-warnings")

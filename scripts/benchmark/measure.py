@@ -20,7 +20,7 @@ class Row:
     # None where the peer was not given.
     second: Measurement | None
     target: float | None = None
-    # Noise only ever adds time, so the least figure is the truest, unless scheduling is the subject.
+    # Noise only adds time, so the least figure is the truest, unless scheduling is the subject.
     summary: Callable[[Sequence[float]], float] = min
 
 

@@ -67,7 +67,7 @@ lint:
 	@$(MAKE) --no-print-directory $(LINTS)
 
 install: all
-	scripts/install.sh $(STAGE) "$(DESTDIR)$(PREFIX)" $(STAGED_NAMES)
+	@scripts/install.sh $(STAGE) "$(DESTDIR)$(PREFIX)" $(STAGED_NAMES)
 
 clean:
 	rm -rf build target

@@ -6,7 +6,7 @@ use crate::dispatch::{cpu, initialize};
 use crate::edit::builtin;
 use crate::memory::{accessor::PROPERTY_LOCKS, association::ASSOCIATIONS, monitor::MONITORS, weak_ticket::REFERENCES};
 use crate::model::runtime::RUNTIME_LOCK;
-use crate::model::{Runtime, selector::ARENA};
+use crate::model::{Runtime, bindings, selector::ARENA};
 use crate::sys::fork::AllLocks;
 use crate::sys::{allocator::ALLOCATOR, checkers, image, report};
 use std::sync::Once;
@@ -27,6 +27,10 @@ pub extern "C" fn start() {
         checkers::detect();
         cpu::start();
         builtin::install(&mut Runtime::lock());
+        // A method that the runtime calls may end in a tail call, which then seems to come from here.
+        if let Some(own) = image::Image::at(start as *const () as usize) {
+            bindings::note_objective_c(&mut Runtime::lock(), own.span);
+        }
         diagnostics::start();
         // SAFETY: the library is never unloaded, so the handlers stay callable.
         unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork), Some(after_fork_in_child)) };

@@ -101,7 +101,9 @@ pub fn load(image: &'static Image) {
     }
     let mut reader = Reader::begin(address);
     reader.selectors.expect(image.selectors.entries().len());
-    image.selectors.entries().iter().for_each(|selector| _ = reader.selectors.adopt(selector));
+    if image.selectors.entries().iter().filter_map(|selector| reader.selectors.adopt(selector)).count() != 0 {
+        reader.note_messages();
+    }
     image.protocols.entries().pointers().for_each(|protocol| _ = reader.protocol(protocol));
     reader.redirect_protocols(image.protocol_references.entries());
     image.classes.entries().iter().flatten().for_each(|&class| read_class(&mut reader, class));

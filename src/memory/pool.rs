@@ -8,7 +8,7 @@ use super::{release, retain, thread_exit};
 use crate::dispatch::{cpu, send, send_with};
 use crate::model::events::{self, Event};
 use crate::model::object::in_memory;
-use crate::model::{ClassRef, Flags, Id, Object, known, pool_owner};
+use crate::model::{ClassRef, Flags, Id, Object, bindings, known, pool_owner};
 use crate::sys::thread::{self, PoolState, Stage};
 use crate::sys::{fatal, likely, warning};
 use std::ffi::c_void;
@@ -32,6 +32,8 @@ const OUTERMOST: usize = 1;
 const CLAIM_DISTANCE: usize = 64;
 /// Too little room for one function's end and another's two calls.
 const SAME_FUNCTION_DISTANCE: usize = 12;
+/// Stands for the return address when the top object was autoreleased, but not as a result.
+const NOT_A_RESULT: usize = 1;
 
 #[derive(Clone, Copy)]
 struct Stack(&'static PoolState);
@@ -211,29 +213,40 @@ unsafe fn pop_unusual(token: *mut c_void) {
 /// Runs user code.
 #[inline(always)]
 pub fn autorelease(object: Id) -> Id {
+    autorelease_for(object, None)
+}
+
+/// `caller` is the code that asks, unless that is the runtime. A binding's call skips an override.
+#[inline(always)]
+pub fn autorelease_for(object: Id, caller: Option<usize>) -> Id {
     let Some(target) = in_memory(object) else { return object };
     let stack = Stack::current();
-    stack.0.returned_to.set(0);
-    if likely(target.quick_flags().any(Flags::FAST_AUTORELEASE)) && likely(stack.try_push(target)) {
-        object
-    } else {
-        autorelease_slowly(target)
+    if !(likely(target.quick_flags().any(Flags::FAST_AUTORELEASE)) && likely(stack.try_push(target))) {
+        return autorelease_slowly(target, caller);
     }
+    stack.0.returned_to.set(NOT_A_RESULT);
+    object
 }
 
 #[inline(never)]
-fn autorelease_slowly(object: Object) -> Id {
+fn autorelease_slowly(object: Object, caller: Option<usize>) -> Id {
     let class = ready_class(object);
     let running_override = &thread::current().autoreleasing;
     let is_from_override = running_override.replace(0) == object.address();
-    if class.is(Flags::CUSTOM_AUTORELEASE) && !is_from_override && !class.is(Flags::IMMORTAL) {
+    let is_overridden = class.is(Flags::CUSTOM_AUTORELEASE) && !is_from_override && !class.is(Flags::IMMORTAL);
+    let stack = Stack::current();
+    stack.0.returned_to.set(0);
+    if is_overridden && !caller.is_some_and(bindings::is_gnustep_binding) {
         let _scope = thread::replace_for_scope(running_override, object.address());
         // SAFETY: `-autorelease` takes no arguments and returns an object.
         return unsafe { send(object, known::AUTORELEASE) };
     }
-    if add(object, class) && !Stack::current().0.is_open.get() {
-        events::raise(Event::AutoreleasedWithoutPool { object, is_result: false });
-        Stack::current().warn_of_no_pool(object);
+    if add(object, class) {
+        stack.0.returned_to.set(NOT_A_RESULT);
+        if !stack.0.is_open.get() {
+            events::raise(Event::AutoreleasedWithoutPool { object, is_result: false });
+            stack.warn_of_no_pool(object);
+        }
     }
     Some(object)
 }
@@ -281,20 +294,26 @@ fn autorelease_result_slowly(object: Object, returns_to: usize) -> Id {
 #[inline(always)]
 fn take_back(object: Id, claimed_at: usize) -> bool {
     let stack = Stack::current();
-    let distance = claimed_at.wrapping_sub(stack.0.returned_to.replace(0));
-    let is_next_call =
-        distance <= SAME_FUNCTION_DISTANCE || distance <= CLAIM_DISTANCE && follows(claimed_at, distance);
-    let is_handed_over = is_next_call && object.is_some() && stack.objects().last().copied() == object;
+    let returned_to = stack.0.returned_to.replace(0);
+    let distance = claimed_at.wrapping_sub(returned_to);
+    let is_handed_over = object.is_some()
+        && stack.objects().last().copied() == object
+        && (distance <= SAME_FUNCTION_DISTANCE || returned_to != 0 && may_claim_from_afar(claimed_at, distance));
     if is_handed_over {
         stack.pop();
     }
     is_handed_over
 }
 
-/// A function built without tail calls, as under a sanitizer, gives an address in itself and not in
-/// its caller. A claim near that is in the next function, and is about some other call.
+/// A binding's claim is any number of calls away, and takes whatever was autoreleased last.
 #[cold]
 #[inline(never)]
+fn may_claim_from_afar(claimed_at: usize, distance: usize) -> bool {
+    distance <= CLAIM_DISTANCE && follows(claimed_at, distance) || bindings::is_gnustep_binding(claimed_at)
+}
+
+/// A function built without tail calls, as under a sanitizer, gives an address in itself and not in
+/// its caller. A claim near that is in the next function, and is about some other call.
 fn follows(claimed_at: usize, distance: usize) -> bool {
     // SAFETY: both ends are in code, and too close to have an unmapped page between them.
     !cpu::may_return(unsafe {

@@ -1,6 +1,7 @@
 //! The data that every compiler format is read into, and queries on it.
 
 pub mod attributes;
+pub mod bindings;
 pub mod block;
 pub mod class;
 pub mod encoding;

@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 #[derive(Clone)]
 pub struct Image {
-    span: Range<usize>,
+    pub span: Range<usize>,
     /// The segments before the first writable one.
     constant: Range<usize>,
     pub path: Text<'static>,

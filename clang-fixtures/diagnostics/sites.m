@@ -1,6 +1,5 @@
 /* The quick stack walk tells callers apart, also through a frame whose size varies. A static program
  * gets function names, and one with debugging information gets lines. */
-// test-matrix: few
 // test-env: OBJC_DIAGNOSTICS=leaks
 // test-stderr: 300 allocated at:
 // test-stderr: 200 allocated at:

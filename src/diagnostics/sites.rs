@@ -2,7 +2,7 @@
 //!
 //! The system's unwinder takes microseconds. So it is asked once about each return address, and
 //! from then on the size of that frame is known. A frame whose size varies is noticed because the
-//! word taken for its return address is not a known one; stacks that hold it stay slow.
+//! walk then gives a stack that the unwinder never has; stacks that hold it stay slow.
 
 use super::peek::{WORD, word_at};
 use super::stack::{self, Frame};
@@ -72,8 +72,8 @@ impl Sites {
         })
     }
 
-    /// None unless every frame is a known one. Reads nothing from `stack_end` on.
-    fn walk(&mut self, mut frame: Frame, stack_end: usize) -> Option<List> {
+    /// None unless the stack is a known one. Reads nothing from `stack_end` on.
+    fn walk(&self, mut frame: Frame, stack_end: usize) -> Option<List> {
         let (mut addresses, mut len) = ([0; DEPTH], 0);
         loop {
             let step = *self.steps.get(&frame.resumes_at)?;
@@ -90,7 +90,7 @@ impl Sites {
                 _ => return None,
             }
         }
-        Some(self.intern(&addresses[..len]))
+        self.ids.get(&addresses[..len]).copied()
     }
 
     fn learn(&mut self, frame: Frame, step: Step) {

@@ -47,6 +47,7 @@ pub fn start() {
     unsafe extern "C" {
         safe fn secure_getenv(name: Text<'_>) -> Option<Text<'static>>;
     }
+    let _errno = observer::keep_errno();
     if let Some(switches) = secure_getenv(Text::new(VARIABLE)).filter(|switches| switches.first_byte() != 0)
         && let Err(error) = enable(switches.bytes())
     {

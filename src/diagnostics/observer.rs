@@ -11,8 +11,8 @@ use std::ptr::NonNull;
 
 pub struct Diagnostics;
 
-/// A send, a retain or a free must not change `errno`.
-fn keep_errno() -> impl Drop {
+/// Starting, a send, a retain or a free must not change `errno`.
+pub fn keep_errno() -> impl Drop {
     // SAFETY: it is this thread's, and the guard stays on this thread.
     let (errno, value) = unsafe { (libc::__errno_location(), *libc::__errno_location()) };
     // SAFETY: as above.

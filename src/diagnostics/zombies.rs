@@ -94,7 +94,10 @@ pub unsafe fn adopt(memory: NonNull<c_void>, allocation: NonNull<c_void>, record
     {
         quarantine.bytes -= oldest.bytes;
         // SAFETY: it was adopted, and has just left the only list of it.
-        unsafe { libc::free(ptr::with_exposed_provenance_mut(oldest.allocation)) };
+        unsafe {
+            let at = |address| NonNull::new_unchecked(ptr::with_exposed_provenance_mut(address));
+            heap::free_unrecycled(at(oldest.address), at(oldest.allocation));
+        }
     }
     quarantine.bytes += bytes;
     quarantine.zombies.push_back(zombie);

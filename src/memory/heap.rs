@@ -181,16 +181,25 @@ unsafe fn give_back(memory: NonNull<c_void>, kind: usize) {
     unsafe {
         origin(memory).as_ptr().write_volatile(0);
         let start = memory.byte_sub(distance);
-        if kind >= UNRECYCLED {
-            valgrind::note_freed(memory);
-        }
-        if kind < UNRECYCLED || !events::observer().is_some_and(|observer| observer.adopts_freed(memory, start)) {
+        if kind < UNRECYCLED {
             libc::free(start.as_ptr());
+        } else if !events::observer().is_some_and(|observer| observer.adopts_freed(memory, start)) {
+            free_unrecycled(memory, start);
         }
     }
     if kind < RECYCLED_SIZES && thread::current().stage.get() == Stage::Fresh {
         thread_exit::arm();
     }
+}
+
+/// Also how an observer frees what it has adopted.
+///
+/// # Safety
+/// `start` is the allocation that holds the dead `memory`, and nothing uses either again.
+pub unsafe fn free_unrecycled(memory: NonNull<c_void>, start: NonNull<c_void>) {
+    valgrind::note_freed(memory);
+    // SAFETY: the caller's promise.
+    unsafe { libc::free(start.as_ptr()) };
 }
 
 /// Keeps small memory readable, even after [`free`], until [`let_go`]. False for any other.

@@ -18,7 +18,8 @@ Variants
     features   blocks (any clang); non-fragile (any ABI but gcc-abi: synthesized ivars, ARC,
                @autoreleasepool without a Foundation); arc (it is on)
     others     O0 or O2; x86_64 or aarch64; native or emulated; libc++ (this compiler has it)
-    checkers   with --checker: checked, and asan, tsan or valgrind
+    checkers   with --checker: checked, and asan, tsan or valgrind; diagnosed, if the
+               environment has OBJC_DIAGNOSTICS
 
     A CONDITION is a list of terms that must all hold. A term is TAG, !TAG or choices such as A|B.
     By default a test runs under every ABI that it allows, while the compiler, linker, ARC mode and

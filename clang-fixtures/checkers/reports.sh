@@ -1,6 +1,7 @@
 #!/bin/bash
 # Each checker reports a program's own mistakes with objects, and nothing else.
 # test-skip(emulated): the checkers do not run under qemu
+# test-skip(diagnosed): the diagnostics report its planted bugs first
 # test-case: address
 # test-case: thread
 # test-case: valgrind

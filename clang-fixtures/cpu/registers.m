@@ -1,6 +1,6 @@
 /* What the messengers do with registers: every argument register reaches the method whole, through
  * +initialize, a resolver and the cache; nil zeroes every result register; a cached send uses no stack. */
-// test-skip(tsan): every send takes the slow path, which needs a stack
+// test-skip(tsan|diagnosed): every send takes the slow path, which needs a stack
 // test-matrix: few
 // test-unit(x86_64): parts/x86_64.S
 // test-unit(aarch64): parts/aarch64.S

@@ -2,6 +2,7 @@
  * exits meanwhile. Storing it as an object is one. Blocks here have NSObject's counting methods. */
 // test-matrix: few
 // test-link: nsobject
+// test-flags(asan): -fsanitize-address-use-after-return=never
 // test-env: OBJC_DIAGNOSTICS=check,error-exitcode=3
 // test-case: passed
 // test-case: stored

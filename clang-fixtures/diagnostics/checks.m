@@ -1,4 +1,5 @@
 /* Each mistake is reported once for its stack, with the object and the caller; its mended form is not. */
+// test-flags(asan): -fsanitize-address-use-after-return=never
 // test-env: OBJC_DIAGNOSTICS=check,error-exitcode=3
 // test-case: mended
 // test-case: planted

@@ -1,6 +1,7 @@
 /* Cycles are followed through classes laid out as GNUstep's collections are, and storage that is
  * damaged, or changing, does no harm. */
 // test-matrix: few
+// test-skip(valgrind): valgrind objects to the system call that tests an address
 // test-env: OBJC_DIAGNOSTICS=leaks,quiet
 // test-stderr: retain cycle: GSMutableArray[] (inferred) -> GSDictionary[] (inferred) -> GSMutableArray
 #include "root.h"

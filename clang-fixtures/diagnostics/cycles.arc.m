@@ -6,7 +6,8 @@
 // test-exit: 7
 // test-stderr: retain cycle: Parent._child -> Child._callback -> block -> Parent
 // test-stderr: 3 like this; 3 that nothing else owns
-// test-stderr: plant_callback (program+0x
+// test-stderr(!checked): plant_callback (program+0x
+// test-stderr(checked): cycles.arc.m:
 // test-stderr: retain cycle: Parent._child -> Child._parent -> Parent
 // test-stderr: 1 like this; 0 that nothing else owns
 // test-stderr: retain cycle: Child._callback -> block -> __block variable -> Child

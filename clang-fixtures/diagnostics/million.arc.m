@@ -1,5 +1,6 @@
 /* A million live objects are analysed on a small stack and within 300 MiB. */
 // test-needs: native gnustep-2.2 O2
+// test-skip(checked): it measures memory, which a checker adds to
 // test-env: OBJC_DIAGNOSTICS=leaks
 // test-case: chain
 // test-stderr: 0 retain cycles among 1000000 live objects

@@ -40,6 +40,7 @@
 // test-stderr: zombie: -[block release] reached
 // test-case: mended
 // test-needs: native
+// test-skip(checked): it measures memory, which a checker adds to
 #include "root.h"
 #include <Block.h>
 #include <sys/resource.h>

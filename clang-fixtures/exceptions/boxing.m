@@ -1,5 +1,6 @@
 // A handler for the class that the boxing hook names gets a foreign or C++ exception as an object,
 // and throwing that object sends the original on.
+// test-skip(diagnosed): it measures memory, which the quarantine keeps
 // test-unit: parts/cxx.cc
 #include <objc/hooks.h>
 

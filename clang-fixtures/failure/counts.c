@@ -3,10 +3,10 @@
 // test-case: release-in-dealloc
 // test-stderr: libobjc: warning: over-release: the Careless at 0x
 // test-case: release-when-freed
-// test-skip(checked): the checker reports it first
+// test-skip(checked|diagnosed): the checker reports it first
 // test-stderr: libobjc: warning: over-release: the Root at 0x
 // test-case: freed-twice
-// test-skip(checked): the checker reports it first
+// test-skip(checked|diagnosed): the checker reports it first
 // test-exit: abort
 // test-stderr: was freed twice
 #include "../../c-tests/support/objects.h"

@@ -8,6 +8,7 @@
 // test-exit: abort
 // test-stderr: libobjc: out of memory for an autorelease pool
 // test-case: shared-variable
+// test-skip(diagnosed): the diagnostics run out of memory first
 // test-exit: abort
 // test-stderr: libobjc: out of memory for a __block variable
 // test-case: weak

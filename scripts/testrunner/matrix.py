@@ -1,5 +1,6 @@
 """Chooses the variants under which each test runs."""
 
+import os
 import zlib
 from dataclasses import dataclass
 from itertools import product
@@ -43,6 +44,8 @@ def every_job(test: Test, toolchain: Toolchain) -> list[Job]:
     machine = {toolchain.arch, "emulated" if toolchain.emulated else "native"}
     if toolchain.checker:
         machine |= {"checked", toolchain.checker.name}
+    if os.environ.get("OBJC_DIAGNOSTICS"):
+        machine.add("diagnosed")
     if test.is_script:
         variants = [PLAIN]
     else:

@@ -20,7 +20,7 @@ KNOWN_TAGS = {
     *CHECKERS,
     *FAMILIES.values(),
     *"clang gnustep-2.0 gnustep-2.2 macosx ios blocks non-fragile arc O0 O2".split(),
-    *"x86_64 aarch64 native emulated libc++ checked".split(),
+    *"x86_64 aarch64 native emulated libc++ checked diagnosed".split(),
 }
 
 

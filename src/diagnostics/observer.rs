@@ -83,6 +83,9 @@ fn notice_fully(event: Event) {
         }
         Event::Allocated { memory, size, contents } => {
             if options.tracks_objects() {
+                // Another thread's search for cycles may read it at once, and must find no old references.
+                // SAFETY: the memory has this size, and nothing has been put in it yet.
+                unsafe { memory.cast::<u8>().write_bytes(0, size) };
                 live::add(memory.addr().get(), size, contents);
             }
             if options.stats {

@@ -103,10 +103,6 @@ pub fn allocate_aligned(size: usize, alignment: usize, contents: Contents) -> Op
         header(memory).write(Header::new(kind));
         if !is_recycled {
             valgrind::note_allocated(memory, size);
-            // Another thread's search for cycles may read it at once, and must find no old references.
-            if events::observer().is_some() {
-                memory.cast::<u8>().write_bytes(0, size);
-            }
             events::raise(Event::Allocated { memory, size, contents });
         }
         Some(memory)

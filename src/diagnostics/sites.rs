@@ -1,8 +1,8 @@
 //! The stack at each allocation and free, taken quickly and stored once.
 //!
-//! The system's unwinder takes microseconds. So it is asked once about each return address, and
-//! from then on the size of that frame is known. A frame whose size varies is noticed because the
-//! walk then gives a stack that the unwinder never has; stacks that hold it stay slow.
+//! The system's unwinder takes microseconds. So it is asked once about each distinct stack, and
+//! from then on the sizes of those frames are known. A frame whose size varies is noticed because
+//! the quick walk then gives a stack not seen before; stacks that hold it stay slow.
 
 use super::peek::{WORD, word_at};
 use super::stack::{self, Frame};

@@ -289,8 +289,8 @@ fn autorelease_result_slowly(object: Object, returns_to: usize) -> Id {
     Some(object)
 }
 
-/// Takes `object` back from the pool, if the call just before `claimed_at` returned it. A caller
-/// that does not claim its result, or claims it later, relies on the pool to keep it.
+/// Takes `object` back from the pool, if the call just before `claimed_at` returned it. Compiled
+/// code that does not claim its result, or claims it later, relies on the pool to keep it.
 #[inline(always)]
 fn take_back(object: Id, claimed_at: usize) -> bool {
     let stack = Stack::current();

@@ -46,8 +46,8 @@ pub struct PoolState {
     /// `capacity` while a pool is open and otherwise zero, so that one test covers both.
     pub limit: Cell<usize>,
     pub capacity: Cell<usize>,
-    /// Where the function that autoreleased the top object as its result returned to. Zero
-    /// once the pools have been used again.
+    /// Where the function that autoreleased the top object as its result returned to, or a
+    /// mark if it was a plain autorelease. Zero after a push, a pop or a claim.
     pub returned_to: Cell<usize>,
     /// What every token of this thread starts with.
     pub token_tag: Cell<usize>,

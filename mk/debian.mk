@@ -3,7 +3,7 @@
 DEBIAN_PROGRAM_NEEDS := unar=unar autogsdoc=gnustep-base-runtime
 
 ifeq ($(CROSS),)
-TEST_NEEDS += $(DEBIAN_PROGRAM_NEEDS)
+TEST_NEEDS += $(DEBIAN_PROGRAM_NEEDS) /usr/include/GNUstep/Foundation/Foundation.h=libgnustep-base-dev
 TEST_SUITES += test-debian-programs
 endif
 

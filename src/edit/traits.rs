@@ -23,7 +23,9 @@ pub fn compute(runtime: &mut Runtime, class: ClassRef) {
     let own = own_selectors(runtime, class);
     let inherited = class.superclass().map_or_else(|| root_defaults(class), ClassRef::flags);
     let metaclass = if class.is(Flags::META) { class } else { class.metaclass() };
-    let counts_plainly = own.contains(known::COUNTING_MARKER);
+    // A Foundation that keeps its own pools also allocates and counts its objects, marker or not.
+    let is_foundations_root = pool_owner::delegate().is_some() && class.name() == Text::new(c"NSObject");
+    let counts_plainly = own.contains(known::COUNTING_MARKER) && !is_foundations_root;
     // This marker vouches only for the code that the class came with. The other stays in force,
     // since a marked `-retain` may itself call `objc_retain`.
     let is_marked = own_selectors(runtime, metaclass).contains(known::ALLOCATION_MARKER);
@@ -55,7 +57,11 @@ pub fn compute(runtime: &mut Runtime, class: ClassRef) {
         lookup::refill(runtime, class, known::AUTORELEASE);
     }
     if class.name() == Text::new(pool_owner::CLASS_NAME) && !class.is(Flags::META | Flags::HIDDEN | Flags::DISPOSABLE) {
+        let had_delegate = pool_owner::delegate().is_some();
         choose_pool_owner(class, own, own_selectors(runtime, metaclass));
+        if let Some(root) = class.superclass().filter(|_| !had_delegate && pool_owner::delegate().is_some()) {
+            refresh(runtime, root);
+        }
     }
 }
 

@@ -4,9 +4,9 @@ use crate::blocks::trampoline::TRAMPOLINES;
 use crate::diagnostics;
 use crate::dispatch::{cpu, initialize};
 use crate::edit::builtin;
-use crate::memory::{accessor::PROPERTY_LOCKS, association::ASSOCIATIONS, monitor::MONITORS, weak_ticket::REFERENCES};
+use crate::memory;
 use crate::model::runtime::RUNTIME_LOCK;
-use crate::model::{Runtime, bindings, selector::ARENA};
+use crate::model::{Runtime, selector::ARENA};
 use crate::sys::fork::AllLocks;
 use crate::sys::{allocator::ALLOCATOR, checkers, image, report};
 use std::sync::Once;
@@ -25,12 +25,9 @@ pub extern "C" fn start() {
             report::abort_on_panic();
         }
         checkers::detect();
+        memory::start();
         cpu::start();
         builtin::install(&mut Runtime::lock());
-        // A method that the runtime calls may end in a tail call, which then seems to come from here.
-        if let Some(own) = image::Image::at(start as *const () as usize) {
-            bindings::note_objective_c(&mut Runtime::lock(), own.span);
-        }
         diagnostics::start();
         // SAFETY: the library is never unloaded, so the handlers stay callable.
         unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork), Some(after_fork_in_child)) };
@@ -38,15 +35,13 @@ pub extern "C" fn start() {
 }
 
 static ALL_LOCKS: AllLocks = AllLocks::new(&[
-    &MONITORS,
-    &PROPERTY_LOCKS,
-    &ASSOCIATIONS,
-    &REFERENCES,
+    &memory::STRIPES,
     &RUNTIME_LOCK,
     &ARENA,
     &image::PINNED,
     &TRAMPOLINES,
     &diagnostics::Locks,
+    &memory::LEAF_LOCKS,
     &ALLOCATOR,
 ]);
 

@@ -18,6 +18,11 @@ pub extern "C-unwind" fn objc_release(object: Id) {
 }
 
 #[unsafe(no_mangle)]
+pub extern "C-unwind" fn objc_autorelease(object: Id) -> Id {
+    pool::autorelease(object)
+}
+
+#[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_retainAutorelease(object: Id) -> Id {
     pool::autorelease(retain(object))
 }
@@ -41,7 +46,6 @@ macro_rules! with_return_address {
 }
 
 with_return_address! {
-    objc_autorelease(object, caller) { pool::autorelease_for(object, Some(caller)) }
     objc_autoreleaseReturnValue(object, returns_to) { pool::autorelease_result(object, returns_to) }
     objc_retainAutoreleaseReturnValue(object, returns_to) { pool::autorelease_result(retain(object), returns_to) }
     objc_retainAutoreleasedReturnValue(object, claimed_at) { pool::claim_result(object, claimed_at) }

@@ -118,7 +118,6 @@ pub fn load(image: &'static Image) {
         version => stop_at_unknown_version(address, "__objc_load_apple", version),
     }
     let mut reader = Reader::begin(address);
-    reader.note_messages();
     let in_message = |reference: NonNull<MessageReference>| {
         // SAFETY: a field of the record.
         unsafe { reference.byte_add(std::mem::offset_of!(MessageReference, selector)).cast::<Name>() }

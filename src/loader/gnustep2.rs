@@ -101,9 +101,7 @@ pub fn load(image: &'static Image) {
     }
     let mut reader = Reader::begin(address);
     reader.selectors.expect(image.selectors.entries().len());
-    if image.selectors.entries().iter().filter_map(|selector| reader.selectors.adopt(selector)).count() != 0 {
-        reader.note_messages();
-    }
+    image.selectors.entries().iter().for_each(|selector| _ = reader.selectors.adopt(selector));
     image.protocols.entries().pointers().for_each(|protocol| _ = reader.protocol(protocol));
     reader.redirect_protocols(image.protocol_references.entries());
     image.classes.entries().iter().flatten().for_each(|&class| read_class(&mut reader, class));

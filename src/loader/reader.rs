@@ -3,7 +3,7 @@
 use super::draft::{ClassDraft, Draft, Reference};
 use super::{announcement, arrival::Arrivals};
 use crate::model::selector::Selectors;
-use crate::model::{ClassRef, Runtime, bindings, registry};
+use crate::model::{ClassRef, Runtime, registry};
 use crate::sys::image::{self, Image};
 use crate::sys::{Text, fatal, warning};
 
@@ -24,13 +24,6 @@ impl Reader {
         let runtime = Runtime::lock();
         let selectors = Selectors::lock();
         Self { selectors, runtime, image, drafts: Vec::new(), duplicates: Vec::new(), last_constant_class: None }
-    }
-
-    /// Notes that the image sends or answers messages. A binding's may hold a module that does neither.
-    pub fn note_messages(&mut self) {
-        if let Some(image) = &self.image {
-            bindings::note_objective_c(&mut self.runtime, image.span.clone());
-        }
     }
 
     /// Whether this image is the one to load a class that it lists. The dynamic linker binds a

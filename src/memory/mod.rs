@@ -18,6 +18,8 @@ pub mod weak_ticket;
 
 pub use ownership::{release, retain};
 
+use crate::sys::fork::LockSets;
+
 /// Whether this thread is in user code that runs under a lock, such as a custom `-retain`.
 #[cold]
 pub fn is_under_a_stripe() -> bool {
@@ -25,3 +27,12 @@ pub fn is_under_a_stripe() -> bool {
         || association::ASSOCIATIONS.any_is_mine()
         || weak_ticket::REFERENCES.any_is_mine()
 }
+
+pub fn start() {}
+
+/// For `fork`: the locks that user code can run under.
+pub static STRIPES: LockSets =
+    LockSets(&[&monitor::MONITORS, &accessor::PROPERTY_LOCKS, &association::ASSOCIATIONS, &weak_ticket::REFERENCES]);
+
+/// For `fork`: the locks that are taken inside any other.
+pub static LEAF_LOCKS: LockSets = LockSets(&[]);

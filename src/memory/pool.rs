@@ -8,7 +8,7 @@ use super::{release, retain, thread_exit};
 use crate::dispatch::{cpu, send, send_with};
 use crate::model::events::{self, Event};
 use crate::model::object::in_memory;
-use crate::model::{ClassRef, Flags, Id, Object, bindings, known, pool_owner};
+use crate::model::{ClassRef, Flags, Id, Object, known, pool_owner};
 use crate::sys::thread::{self, PoolState, Stage};
 use crate::sys::{fatal, likely, warning};
 use std::ffi::c_void;
@@ -32,8 +32,6 @@ const OUTERMOST: usize = 1;
 const CLAIM_DISTANCE: usize = 64;
 /// Too little room for one function's end and another's two calls.
 const SAME_FUNCTION_DISTANCE: usize = 12;
-/// Stands for the return address when the top object was autoreleased, but not as a result.
-const NOT_A_RESULT: usize = 1;
 
 #[derive(Clone, Copy)]
 struct Stack(&'static PoolState);
@@ -213,36 +211,29 @@ unsafe fn pop_unusual(token: *mut c_void) {
 /// Runs user code.
 #[inline(always)]
 pub fn autorelease(object: Id) -> Id {
-    autorelease_for(object, None)
-}
-
-/// `caller` is the code that asks, unless that is the runtime. A binding's call skips an override.
-#[inline(always)]
-pub fn autorelease_for(object: Id, caller: Option<usize>) -> Id {
     let Some(target) = in_memory(object) else { return object };
     let stack = Stack::current();
     if !(likely(target.quick_flags().any(Flags::FAST_AUTORELEASE)) && likely(stack.try_push(target))) {
-        return autorelease_slowly(target, caller);
+        return autorelease_slowly(target);
     }
-    stack.0.returned_to.set(NOT_A_RESULT);
+    stack.0.returned_to.set(0);
     object
 }
 
 #[inline(never)]
-fn autorelease_slowly(object: Object, caller: Option<usize>) -> Id {
+fn autorelease_slowly(object: Object) -> Id {
     let class = ready_class(object);
     let running_override = &thread::current().autoreleasing;
     let is_from_override = running_override.replace(0) == object.address();
     let is_overridden = class.is(Flags::CUSTOM_AUTORELEASE) && !is_from_override && !class.is(Flags::IMMORTAL);
     let stack = Stack::current();
     stack.0.returned_to.set(0);
-    if is_overridden && !caller.is_some_and(bindings::is_gnustep_binding) {
+    if is_overridden {
         let _scope = thread::replace_for_scope(running_override, object.address());
         // SAFETY: `-autorelease` takes no arguments and returns an object.
         return unsafe { send(object, known::AUTORELEASE) };
     }
     if add(object, class) {
-        stack.0.returned_to.set(NOT_A_RESULT);
         if !stack.0.is_open.get() {
             events::raise(Event::AutoreleasedWithoutPool { object, is_result: false });
             stack.warn_of_no_pool(object);
@@ -305,11 +296,10 @@ fn take_back(object: Id, claimed_at: usize) -> bool {
     is_handed_over
 }
 
-/// A binding's claim is any number of calls away, and takes whatever was autoreleased last.
 #[cold]
 #[inline(never)]
 fn may_claim_from_afar(claimed_at: usize, distance: usize) -> bool {
-    distance <= CLAIM_DISTANCE && follows(claimed_at, distance) || bindings::is_gnustep_binding(claimed_at)
+    distance <= CLAIM_DISTANCE && follows(claimed_at, distance)
 }
 
 /// A function built without tail calls, as under a sanitizer, gives an address in itself and not in

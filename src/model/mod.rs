@@ -1,7 +1,6 @@
 //! The data that every compiler format is read into, and queries on it.
 
 pub mod attributes;
-pub mod bindings;
 pub mod block;
 pub mod class;
 pub mod encoding;

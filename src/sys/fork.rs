@@ -14,6 +14,15 @@ pub trait LockSet: Sync {
     fn lock_at(&self, index: usize) -> Option<&RawLock>;
 }
 
+/// Several sets, one after another.
+pub struct LockSets(pub &'static [&'static dyn LockSet]);
+
+impl LockSet for LockSets {
+    fn lock_at(&self, index: usize) -> Option<&RawLock> {
+        self.0.iter().flat_map(|set| (0..).map_while(|index| set.lock_at(index))).nth(index)
+    }
+}
+
 impl<T: Send> LockSet for Mutex<T> {
     fn lock_at(&self, index: usize) -> Option<&RawLock> {
         (index == 0).then(|| self.raw())

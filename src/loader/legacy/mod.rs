@@ -142,7 +142,6 @@ pub fn load(module: &'static Module) {
     }
     let Some(symbols) = module.symbols else { return };
     let mut reader = Reader::begin(address);
-    reader.note_messages();
     if reader.is_gcc_runtime() {
         // All that it defines are its own `Object`, `Protocol` and `NXConstantString`.
         return;

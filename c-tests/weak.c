@@ -1,6 +1,7 @@
 // Weak references managed by hand.
 #include "support/objects.h"
 #include <objc/hooks.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -120,6 +121,60 @@ static void a_reference_that_is_passed_on_is_never_nil(void)
 	objc_destroyWeak(&shared);
 }
 
+static _Atomic long moves;
+
+static void *move_until_done(UNUSED void *unused)
+{
+	for (id moved; !is_done; moves += peek(&moved) != nil) objc_moveWeak(&moved, &shared);
+	return NULL;
+}
+
+static void a_move_loses_no_store(void)
+{
+	id object = new_object();
+	is_done = 0;
+	pthread_t mover;
+	CHECK_EQ(pthread_create(&mover, NULL, move_until_done, NULL), 0);
+	for (long stores = 1; stores <= 300; stores++) {
+		objc_storeWeak(&shared, object);
+		while (moves != stores) sched_yield();
+	}
+	is_done = 1;
+	CHECK_EQ(pthread_join(mover, NULL), 0);
+	objc_release(object);
+}
+
+#ifdef __aarch64__
+static void a_reference_keeps_any_top_byte(void)
+{
+	for (unsigned long top = 0; top < 256; top++) {
+		id cls = (id)((unsigned long)root_class() | top << 56), object = (id)((unsigned long)new_object() | top << 56), weak;
+		objc_initWeak(&weak, cls);
+		CHECK_EQ(peek(&weak), cls);
+		objc_storeWeak(&weak, object);
+		CHECK_EQ(peek(&weak), object);
+		objc_release(object);
+		CHECK_EQ(peek(&weak), nil);
+	}
+}
+#endif
+
+static int retains;
+static id counting_retain(METHOD_ARGUMENTS) { retains++; return objc_retain_fast_np(self); }
+
+static void a_class_may_gain_a_retain_method(void)
+{
+	id object = new_instance(make_class(root_class(), "Late")), weak;
+	objc_initWeak(&weak, object);
+	ADD_METHOD(object_getClass(object), retain, counting_retain, "@@:");
+	CHECK_EQ(objc_loadWeakRetained(&weak), object);
+	CHECK_EQ(retains, 1);
+	CHECK_OWNERS(object, 2);
+	objc_release_fast_np(object);
+	objc_release_fast_np(object);
+	CHECK_EQ(objc_loadWeakRetained(&weak), nil);
+}
+
 static int alive;
 static id weak_load_hook(id object) { return alive ? object : nil; }
 static id own_retain(METHOD_ARGUMENTS) { return self; }
@@ -149,5 +204,10 @@ int main(void)
 	references_may_be_moved_and_abandoned();
 	destructing_clears_a_reference_that_is_read_often();
 	a_reference_that_is_passed_on_is_never_nil();
+	a_move_loses_no_store();
+#ifdef __aarch64__
+	a_reference_keeps_any_top_byte();
+#endif
+	a_class_may_gain_a_retain_method();
 	a_class_may_keep_its_own_count();
 }

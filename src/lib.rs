@@ -22,7 +22,7 @@ mod model;
 mod sys;
 
 #[cfg(feature = "loom")]
-pub use memory::weak_ticket::stripe_index;
+pub use memory::side_count::stripe_of;
 
 /// The parsers, for the fuzz targets. The product's interface is its C headers.
 #[doc(hidden)]

@@ -8,7 +8,7 @@ use crate::memory;
 use crate::model::runtime::RUNTIME_LOCK;
 use crate::model::{Runtime, selector::ARENA};
 use crate::sys::fork::AllLocks;
-use crate::sys::{allocator::ALLOCATOR, checkers, image, report};
+use crate::sys::{allocator::ALLOCATOR, image, report};
 use std::sync::Once;
 
 /// Programs may use priorities from 101, so this also comes first in a static link.
@@ -24,7 +24,6 @@ pub extern "C" fn start() {
         if !cfg!(test) {
             report::abort_on_panic();
         }
-        checkers::detect();
         memory::start();
         cpu::start();
         builtin::install(&mut Runtime::lock());

@@ -1,5 +1,5 @@
-/* objc_retain leaves a stack block where it is, unless a Foundation has given blocks a -retain.
- * objc_retainBlock always copies. */
+/* objc_retain returns its argument, on which clang relies, so it leaves a stack block where it is even
+ * if a Foundation has given blocks a -retain that copies. objc_retainBlock always copies. */
 // test-needs: blocks
 #include "root.h"
 #include <Block.h>
@@ -25,11 +25,18 @@ int main(void)
 	CHECK_EQ(object_getRetainCount_np(object), 1);
 
 	class_addMethod(objc_lookUpClass("_NSBlock"), @selector(retain), (IMP)(void *)copying_retain, "@16@0:8");
-	on_heap = objc_retain(on_stack);
+	CHECK_EQ(objc_retain(on_stack), on_stack);
+	objc_release(on_stack);
+	CHECK_EQ(object_getRetainCount_np(object), 1);
+
+	/* An association keeps what -retain gives it. */
+	id owner = [Root new];
+	objc_setAssociatedObject(owner, &owner, on_stack, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
+	on_heap = objc_getAssociatedObject(owner, &owner);
 	EXPECT(on_heap != on_stack);
 	[object release];
 	CHECK_EQ(on_heap(), ALIVE);
-	objc_release(on_heap);
+	[owner release];
 	CHECK_EQ(live, 0);
 	return 0;
 }

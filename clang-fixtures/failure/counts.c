@@ -1,5 +1,6 @@
 // A count that overflows sticks, and an object that is ended twice is named.
 // test-case: overflow
+// test-skip(checked): under a checker the count is not before the object
 // test-case: release-in-dealloc
 // test-stderr: libobjc: warning: over-release: the Careless at 0x
 // test-case: release-when-freed
@@ -16,12 +17,12 @@ static void check_overflow(void)
 {
 	id object = new_object(), weak = nil;
 	objc_storeWeak(&weak, object);
-	// Retaining this often would take years, so move the count word to just below its limit.
+	// Retaining this often would take a minute, so move the count word to just below its limit.
 	intptr_t *word = (intptr_t *)object - 1;
 	intptr_t before = *word;
 	objc_retain(object);
 	intptr_t one = *word - before;
-	*word = before + ((intptr_t)1 << 62) - 2 * one;
+	*word = before + ((intptr_t)1 << 32) * one - 3 * one;
 	for (int i = 0; i < 4; i++) objc_retain(object);
 	CHECK_OWNERS(object, INTPTR_MAX);
 	for (int i = 0; i < 100; i++) objc_release(object);
@@ -42,8 +43,6 @@ int main(UNUSED int argc, char **argv)
 		check_overflow();
 		return 0;
 	}
-	// A thread keeps freed memory for reuse once it has freed some.
-	object_dispose(new_object());
 	Class careless = make_class(root_class(), "Careless");
 	ADD_METHOD(careless, dealloc, careless_dealloc, "v@:");
 	id object = strcmp(argv[1], "release-in-dealloc") ? new_object() : new_instance(careless);

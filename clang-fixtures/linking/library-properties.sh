@@ -15,6 +15,8 @@ for library in libobjc-nsobject.so libobjc.so; do
   lacks ' RWE |TEXTREL|SYMBOLIC|\.debug_info'
   lacks 'NEEDED.*c\+\+'
 done
+# glibc keeps 144 bytes of static TLS for each library that dlopen may yet load.
+(($(awk '$1 == "TLS" { print $6 }' elf.txt) <= 144))
 has 'SONAME.*\[libobjc\.so\.4\.6\]'
 [[ $(readlink "$PREFIX/lib/libobjc-rs/gcc/libobjc.so.4") == ../../libobjc.so.4.6 ]]
 pkg-config --atleast-version=2.2 libobjc

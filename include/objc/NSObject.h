@@ -94,6 +94,11 @@ OBJC_ROOT_CLASS
 /** Destroys the ivars, clears weak references and associations, and frees the receiver. */
 - (void)dealloc;
 
+/** Asked when a weak variable is given the receiver. After NO, the variable holds nil. */
+- (BOOL)allowsWeakReference OBJC_ARC_UNAVAILABLE;
+/** Asked when a weak variable is read. An override retains the receiver if it answers YES. */
+- (BOOL)retainWeakReference OBJC_ARC_UNAVAILABLE;
+
 - (id)copy;
 - (id)mutableCopy;
 /** A class is its own copy. */

@@ -59,7 +59,7 @@ BOOL objc_delete_weak_refs(id object);
 
 /*
  * For a root class's own -retain, -release and -retainCount. These use the runtime's count whatever
- * the class overrides, so the object must come from class_createInstance.
+ * the class overrides. For an object that the runtime did not allocate, that count is in a side table.
  */
 
 /** Adds an owner and returns the object. */
@@ -68,6 +68,8 @@ id objc_retain_fast_np(id object) OBJC_NONPORTABLE;
 void objc_release_fast_np(id object) OBJC_NONPORTABLE;
 /** Removes an owner. YES if it was the last: the caller must then destroy the object. */
 BOOL objc_release_fast_no_destroy_np(id object) OBJC_NONPORTABLE;
+/** Adds an owner, unless the object is being deallocated. For -retainWeakReference. */
+BOOL _objc_rootTryRetain(id object);
 /** The number of owners: 1 for a new object, 0 for one that is being deallocated. */
 size_t object_getRetainCount_np(id object) OBJC_NONPORTABLE;
 

@@ -25,6 +25,8 @@ class! {
         Release => nothing,
         Autorelease => itself,
         RetainCount => immortal_count,
+        AllowsWeakReference => allows_weak_reference,
+        RetainWeakReference => retain_weak_reference,
         Copy => itself,
         CopyWithZone => itself,
         MutableCopy => itself,
@@ -68,6 +70,9 @@ class! {
             Release => release,
             Autorelease => autorelease,
             RetainCount => retain_count,
+            AllowsPlainWeakReferences => nothing,
+            AllowsWeakReference => allows_weak_reference,
+            RetainWeakReference => retain_weak_reference,
             Zone => zone,
             Copy => copy,
             MutableCopy => mutable_copy,
@@ -159,6 +164,14 @@ extern "C-unwind" fn autorelease(this: Id, _: Sel) -> Id {
 
 extern "C-unwind" fn retain_count(this: Id, _: Sel) -> usize {
     runtime::object_getRetainCount_np(this)
+}
+
+extern "C-unwind" fn allows_weak_reference(this: Id, _: Sel) -> Bool {
+    (runtime::object_getRetainCount_np(this) != 0).into()
+}
+
+extern "C-unwind" fn retain_weak_reference(this: Id, _: Sel) -> Bool {
+    runtime::_objc_rootTryRetain(this)
 }
 
 pub extern "C-unwind" fn immortal_count(_: Id, _: Sel) -> usize {

@@ -42,6 +42,7 @@ unsafe extern "C-unwind" {
     pub fn protocol_getName(protocol: Id) -> *const c_char;
     fn objc_msgSend();
 
+    pub safe fn _objc_rootTryRetain(object: Id) -> Bool;
     pub safe fn class_createInstance(class: Class, extra_bytes: usize) -> Id;
     pub safe fn class_getInstanceMethod(class: Class, name: Sel) -> *const c_void;
     pub safe fn class_getMethodImplementation(class: Class, name: Sel) -> Imp;

@@ -53,6 +53,8 @@ selectors! {
     AddObject c"addObject:" TAKES_OBJECT;
     Alloc c"alloc" GIVES_OBJECT;
     AllocWithZone c"allocWithZone:" OBJECT_IN_ZONE;
+    AllowsPlainWeakReferences c"_allowsPlainWeakReferences" ACTION;
+    AllowsWeakReference c"allowsWeakReference" GIVES_BOOL;
     ArcCompatiblePool c"_ARCCompatibleAutoreleasePool" ACTION;
     ArcCompliantRetainRelease c"_ARCCompliantRetainRelease" ACTION;
     Autorelease c"autorelease" GIVES_OBJECT;
@@ -95,6 +97,7 @@ selectors! {
     RespondsToSelector c"respondsToSelector:" TESTS_SELECTOR;
     Retain c"retain" GIVES_OBJECT;
     RetainCount c"retainCount" GIVES_COUNT;
+    RetainWeakReference c"retainWeakReference" GIVES_BOOL;
     SelectorOfInvocation c"selector" c":16@0:8";
     StringWithUtf8String c"stringWithUTF8String:" c"@24@0:8r*16";
     Superclass c"superclass" GIVES_CLASS;

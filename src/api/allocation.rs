@@ -2,7 +2,6 @@
 
 use super::c_types::Class;
 use crate::memory::{instance, ivars};
-use crate::model::object::in_memory;
 use crate::model::{Id, Object};
 use std::ffi::c_void;
 
@@ -25,7 +24,7 @@ pub unsafe extern "C-unwind" fn object_copy(object: Id, extra_bytes: usize) -> I
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_dispose(object: Id) -> Id {
     // SAFETY: the caller's promise.
-    unsafe { instance::dispose(in_memory(object)?) };
+    unsafe { instance::dispose(object?) };
     None
 }
 
@@ -35,8 +34,7 @@ pub unsafe extern "C-unwind" fn object_dispose(object: Id) -> Id {
 pub unsafe extern "C-unwind" fn objc_constructInstance(class: Class, bytes: *mut c_void) -> Id {
     // SAFETY: the caller's promise, and the next line makes it an object.
     let (class, object) = (class?.registered(), unsafe { Object::from_ptr(bytes) }?);
-    object.replace_isa(class.as_ptr());
-    instance::construct(object, class);
+    instance::construct_in_place(object, class);
     Some(object)
 }
 

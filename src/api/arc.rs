@@ -1,8 +1,9 @@
 //! Counting and autorelease pools.
 
 use crate::dispatch::cpu::pass_return_address;
-use crate::memory::count::Count;
-use crate::memory::{accessor, direct, pool, release, retain};
+use crate::memory::count::State;
+use crate::memory::counter::{Counter, own_counter};
+use crate::memory::{accessor, ownership, pool, release, retain};
 use crate::model::Id;
 use crate::model::object::Variable;
 use std::ffi::{c_ulong, c_void};
@@ -77,24 +78,29 @@ pub extern "C" fn objc_arc_autorelease_count_for_object_np(object: Id) -> c_ulon
 
 #[unsafe(no_mangle)]
 pub extern "C" fn objc_retain_fast_np(object: Id) -> Id {
-    direct::retain(object?);
-    object
+    let object = object?;
+    Some(own_counter(object).map_or(object, |counter| ownership::retain_counted(object, counter)))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_release_fast_np(object: Id) {
-    if let Some(object) = object {
-        direct::release(object);
+    if let Some((object, counter)) = object.zip(object.and_then(own_counter)) {
+        ownership::release_counted(object, counter);
     }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn objc_release_fast_no_destroy_np(object: Id) -> bool {
-    object.is_some_and(direct::release_without_destroying)
+    object.zip(object.and_then(own_counter)).is_some_and(|(object, counter)| ownership::drop_owner(object, counter))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn _objc_rootTryRetain(object: Id) -> bool {
+    object.is_some_and(|object| own_counter(object).is_none_or(Counter::retain_unless_dying))
 }
 
 /// An object that is never counted has as many owners as there can be.
 #[unsafe(no_mangle)]
 pub extern "C" fn object_getRetainCount_np(object: Id) -> usize {
-    object.map_or(0, |object| direct::count(object).map_or(Count::MOST_OWNERS, |(count, _)| count.owners()))
+    object.map_or(0, |object| own_counter(object).map_or(State::MOST_OWNERS, |counter| counter.state().owners()))
 }

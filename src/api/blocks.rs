@@ -3,8 +3,7 @@
 use super::c_types::{Class, Str, copy_text};
 use crate::blocks::{self, captures, trampoline};
 use crate::edit::builtin;
-use crate::memory::count::Count;
-use crate::memory::ownership::count_of;
+use crate::memory::counter::Counter;
 use crate::model::block::Block;
 use crate::model::{Imp, Runtime, encoding};
 use std::ffi::{c_char, c_int, c_void};
@@ -27,19 +26,14 @@ pub extern "C-unwind" fn _Block_release(block: Option<Block>) {
     }
 }
 
-fn count(block: Block) -> Option<&'static Count> {
-    // SAFETY: the runtime allocates the blocks that it counts.
-    block.is_counted().then(|| unsafe { count_of(block.as_object()) })
-}
-
 #[unsafe(no_mangle)]
 pub extern "C" fn _Block_tryRetain(block: Option<Block>) -> bool {
-    block.is_some_and(|block| count(block).is_none_or(Count::retain_unless_dying))
+    block.is_some_and(|block| blocks::counter(block).is_none_or(Counter::retain_unless_dying))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn _Block_isDeallocating(block: Option<Block>) -> bool {
-    block.and_then(count).is_some_and(|count| count.owners() == 0)
+    block.and_then(blocks::counter).is_some_and(|counter| counter.state().owners() == 0)
 }
 
 /// # Safety

@@ -3,7 +3,7 @@
 use super::c_types::{Class, Selector, Str};
 use super::classes::name_or_nil;
 use crate::edit::{hidden, methods};
-use crate::memory::{association, side_entries};
+use crate::memory::{association, class_change};
 use crate::model::class::RawClass;
 use crate::model::{ClassRef, Id, Imp, Runtime, object};
 use crate::sys::Text;
@@ -26,7 +26,7 @@ pub extern "C" fn object_getClass(object: Id) -> Class {
 pub unsafe extern "C-unwind" fn object_setClass(object: Id, class: *mut RawClass) -> *mut RawClass {
     match object {
         // SAFETY: the caller's promise.
-        Some(object) if !object.is_tagged() => unsafe { side_entries::set_class(object, class) },
+        Some(object) if !object.is_tagged() => unsafe { class_change::set_class(object, class) },
         _ => class_of(object).map_or(ptr::null_mut(), ClassRef::as_ptr),
     }
 }

@@ -1,11 +1,12 @@
 //! What a block's copy and dispose helpers ask of the runtime, `__block` variables above all.
 
 use crate::memory::count::{Count, Released};
-use crate::memory::{self, heap};
+use crate::memory::counter::Counter;
+use crate::memory::{self, allocation};
 use crate::model::Object;
 use crate::model::block::{Block, HAS_HELPERS, Helpers, NEEDS_FREE};
 use crate::model::events::Contents;
-use crate::sys::{fatal, thread, tsan};
+use crate::sys::{fatal, thread};
 use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicPtr;
@@ -70,6 +71,12 @@ impl Shared {
         self.header().flags & NEEDS_FREE != 0
     }
 
+    /// None on the stack, and in the memory of another blocks runtime.
+    #[inline(always)]
+    fn counter(self) -> Option<Counter> {
+        self.is_on_heap().then(|| Counter::if_allocated(self.0.cast()))?
+    }
+
     #[inline(always)]
     fn helpers(self) -> Option<Helpers<Self>> {
         // SAFETY: the flag says that they follow the header.
@@ -82,15 +89,15 @@ impl Shared {
         if !current.is_on_heap() {
             return current.move_to_heap();
         }
-        // SAFETY: `move_to_heap` allocated it.
-        unsafe { heap::count(current.0.cast()) }.retain();
+        current.counter().into_iter().for_each(|counter| _ = counter.with(Count::retain));
         current
     }
 
     /// The copy has two owners: the block being copied, and the variable's frame.
     fn move_to_heap(self) -> Self {
         let size = self.header().size as usize;
-        let memory = heap::allocate(size, Contents::Variable)
+        let memory = super::reuse_for(self.0.cast(), size)
+            .or_else(|| allocation::allocate(size, super::alignment_for(self.0.cast(), size), Contents::Variable))
             .unwrap_or_else(|| fatal!("out of memory for a __block variable of {size} bytes"));
         let copy = Self(memory.cast());
         // SAFETY: the new memory is as large as the variable, and nobody else has it yet.
@@ -98,8 +105,8 @@ impl Shared {
             memory.cast::<u8>().copy_from_nonoverlapping(self.0.cast(), size);
             (*copy.0.as_ptr()).flags |= NEEDS_FREE;
             copy.header().forwarding.store(copy.0.as_ptr(), Relaxed);
-            heap::count(memory).add_owner_before_sharing();
         }
+        Counter::of(memory).with(Count::add_owner_before_sharing);
         let forwarding = &self.header().forwarding;
         if thread::is_alone() {
             forwarding.store(copy.0.as_ptr(), Relaxed);
@@ -107,7 +114,7 @@ impl Shared {
         // ORDERING: the release half pairs with `current`.
         } else if forwarding.compare_exchange(self.0.as_ptr(), copy.0.as_ptr(), AcqRel, Acquire).is_err() {
             // SAFETY: it was never shared.
-            unsafe { heap::free(memory) };
+            unsafe { allocation::free(memory) };
             return self.retain();
         }
         if let Some(helpers) = self.helpers() {
@@ -119,16 +126,12 @@ impl Shared {
 
     #[inline(always)]
     fn release(self) {
-        let drop_owner =
-            |count: &Count| if tsan::is_present() { count.release_in_full() } else { count.release_maybe_sole() };
         let current = self.current();
-        // SAFETY: `move_to_heap` allocated it, and after the last release nothing uses it.
-        unsafe {
-            if current.is_on_heap() && matches!(drop_owner(heap::count(current.0.cast())), Released::Last { .. }) {
-                if let Some(helpers) = current.helpers() {
-                    (helpers.dispose)(current);
-                }
-                heap::free(current.0.cast());
+        if current.counter().is_some_and(|counter| counter.release() == Released::Last) {
+            // SAFETY: `move_to_heap` allocated it, and after the last release nothing uses it.
+            unsafe {
+                current.helpers().into_iter().for_each(|helpers| (helpers.dispose)(current));
+                allocation::free(current.0.cast());
             }
         }
     }

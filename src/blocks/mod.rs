@@ -3,8 +3,9 @@
 pub mod captures;
 pub mod trampoline;
 
-use crate::memory::heap;
-use crate::memory::ownership::{count_of, release_counted};
+use crate::memory::counter::Counter;
+use crate::memory::ownership::{release_counted, retain_counted};
+use crate::memory::{allocation, heap};
 use crate::model::Object;
 use crate::model::block::{self, Block, Literal};
 use crate::model::events::{self, Contents};
@@ -12,13 +13,32 @@ use crate::sys::Finally;
 use std::ffi::c_void;
 use std::ptr::NonNull;
 
+/// The count of a block that this runtime copied to the heap.
+#[inline(always)]
+pub fn counter(block: Block) -> Option<Counter> {
+    block.is_on_heap().then(|| Counter::if_allocated(block.as_object().as_non_null()))?
+}
+
+/// The most alignment that a block or `__block` variable on the stack can need, which the compiler
+/// does not record. The original has that alignment, and what needs it lies at a multiple of it
+/// that is not zero.
+#[inline(always)]
+fn alignment_for(original: NonNull<c_void>, size: usize) -> usize {
+    1 << original.addr().trailing_zeros().min((size.max(2) - 1).ilog2())
+}
+
+/// Memory for a copy, from this thread's cache.
+#[inline(always)]
+fn reuse_for(original: NonNull<c_void>, size: usize) -> Option<NonNull<c_void>> {
+    allocation::reuse(heap::padded(size, alignment_for(original, size))).map(heap::Slot::memory)
+}
+
 /// Moves a stack block to the heap, retains a heap block, and leaves a global one alone. None if
 /// there is no memory. Runs the block's copy helper, which is user code.
 #[inline(always)]
 pub fn copy(block: Block) -> Option<Block> {
-    if block.is_counted() {
-        // SAFETY: just checked.
-        unsafe { count_of(block.as_object()) }.retain();
+    if let Some(counter) = counter(block) {
+        retain_counted(block.as_object(), counter);
     } else if !block.is_global() {
         return move_to_heap(block);
     }
@@ -27,14 +47,16 @@ pub fn copy(block: Block) -> Option<Block> {
 
 #[inline(never)]
 fn move_to_heap(original: Block) -> Option<Block> {
-    let Some(memory) = heap::reuse(original.size()) else { return move_to_new_memory(original) };
+    let memory = reuse_for(original.as_object().as_non_null(), original.size());
+    let Some(memory) = memory else { return move_to_new_memory(original) };
     // SAFETY: the memory is as large as the block, and nobody else has it.
     Some(unsafe { fill(memory, original) })
 }
 
 #[inline(never)]
 fn move_to_new_memory(original: Block) -> Option<Block> {
-    let memory = heap::allocate_aligned(original.size(), heap::ALIGNMENT, Contents::Block)?;
+    let alignment = alignment_for(original.as_object().as_non_null(), original.size());
+    let memory = allocation::allocate(original.size(), alignment, Contents::Block)?;
     let mut copy = None;
     // SAFETY: the memory is as large as the block, and nobody else has it.
     let mut make_copy = || copy = Some(unsafe { fill(memory, original) });
@@ -56,7 +78,7 @@ unsafe fn fill(memory: NonNull<c_void>, original: Block) -> Block {
         literal.reserved = 0;
         let copy = Block::from_object(Object::new(memory));
         if let Some(helpers) = original.helpers() {
-            let free_on_unwind = Finally(|| heap::free(memory));
+            let free_on_unwind = Finally(|| allocation::free(memory));
             (helpers.copy)(copy, original);
             std::mem::forget(free_on_unwind);
         }
@@ -67,9 +89,7 @@ unsafe fn fill(memory: NonNull<c_void>, original: Block) -> Block {
 /// Does nothing to a stack or global block. Runs user code.
 #[inline(always)]
 pub fn release(block: Block) {
-    if block.is_counted() {
-        let object = block.as_object();
-        // SAFETY: just checked.
-        release_counted(object, unsafe { count_of(object) }, object.isa().flags());
+    if let Some(counter) = counter(block) {
+        release_counted(block.as_object(), counter);
     }
 }

@@ -19,12 +19,12 @@ mod zombies;
 pub use report::forget_findings;
 
 use crate::edit::hierarchy;
-use crate::memory::heap;
+use crate::memory::allocation;
 use crate::model::{ClassRef, Flags, Runtime, Sel, events, registry};
 use crate::sys::fork::LockSet;
 use crate::sys::image::PINNED;
 use crate::sys::lock::RawLock;
-use crate::sys::{Text, fatal};
+use crate::sys::{Text, fatal, keep_errno, setting};
 use options::Options;
 use report::json::object;
 use std::ffi::{CStr, c_int, c_void};
@@ -44,11 +44,8 @@ pub fn options() -> &'static Options {
 
 /// Reads the environment, unless the program has privileges that its user lacks.
 pub fn start() {
-    unsafe extern "C" {
-        safe fn secure_getenv(name: Text<'_>) -> Option<Text<'static>>;
-    }
-    let _errno = observer::keep_errno();
-    if let Some(switches) = secure_getenv(Text::new(VARIABLE)).filter(|switches| switches.first_byte() != 0)
+    let _errno = keep_errno();
+    if let Some(switches) = setting(VARIABLE)
         && let Err(error) = enable(switches.bytes())
     {
         fatal!("{}: {error}", Text::new(VARIABLE));
@@ -70,7 +67,7 @@ pub fn enable(switches: &[u8]) -> Result<(), String> {
         zombies::start(&mut Runtime::lock());
     }
     if new.tracks_objects() || new.stats {
-        heap::start_watching();
+        allocation::start_watching();
     }
     // ORDERING: the release half pairs with `options`.
     if ptr::eq(OPTIONS.swap(Box::leak(Box::new(new)), AcqRel), &OFF) {

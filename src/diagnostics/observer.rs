@@ -5,19 +5,11 @@ use super::{checks, live, options, sends, stats, tracing, zombies};
 use crate::model::block::Block;
 use crate::model::events::{Event, Observer};
 use crate::model::{ClassRef, Imp, Object, Sel, known};
-use crate::sys::Finally;
+use crate::sys::keep_errno;
 use std::ffi::c_void;
 use std::ptr::NonNull;
 
 pub struct Diagnostics;
-
-/// Starting, a send, a retain or a free must not change `errno`.
-pub fn keep_errno() -> impl Drop {
-    // SAFETY: it is this thread's, and the guard stays on this thread.
-    let (errno, value) = unsafe { (libc::__errno_location(), *libc::__errno_location()) };
-    // SAFETY: as above.
-    Finally(move || unsafe { errno.write(value) })
-}
 
 impl Observer for Diagnostics {
     fn notice(&self, event: Event) {
@@ -34,9 +26,7 @@ impl Observer for Diagnostics {
     }
 
     fn watches_sends(&self, selector: Sel) -> bool {
-        // A cached override would be called with no event for the retain.
-        let hides_capture = options().leaks && [known::RETAIN, known::RELEASE].contains(&selector);
-        options().watches_sends() || hides_capture || tracing::hook_for(selector).is_some()
+        options().watches_sends() || tracing::hook_for(selector).is_some()
     }
 
     fn watches_counts(&self) -> bool {
@@ -51,11 +41,11 @@ impl Observer for Diagnostics {
         if options().leaks { captures::watch_copy(original, memory, copy) } else { copy() }
     }
 
-    fn adopts_freed(&self, memory: NonNull<c_void>, allocation: NonNull<c_void>) -> bool {
+    fn adopts_freed(&self, memory: NonNull<c_void>) -> bool {
         let _errno = keep_errno();
         let record = options().tracks_objects().then(|| live::remove(memory.addr().get())).flatten();
-        // SAFETY: the heap gives up this allocation, and the record is the one made for it.
-        record.is_some_and(|record| options().zombies && unsafe { zombies::adopt(memory, allocation, record) })
+        // SAFETY: the heap gives up this memory, and the record is the one made for it.
+        record.is_some_and(|record| options().zombies && unsafe { zombies::adopt(memory, record) })
     }
 }
 
@@ -78,14 +68,12 @@ fn notice_fully(event: Event) {
         }
         Event::Retain(object) if options.zombies => zombies::check_use(object, known::RETAIN),
         Event::Release(object) if options.zombies => zombies::check_use(object, known::RELEASE),
+        Event::Dispose(object) if options.zombies => zombies::check_dispose(object),
         Event::UsedAfterLastRelease { address, operation } if options.zombies => {
             zombies::check_address(address, operation);
         }
         Event::Allocated { memory, size, contents } => {
             if options.tracks_objects() {
-                // Another thread's search for cycles may read it at once, and must find no old references.
-                // SAFETY: the memory has this size, and nothing has been put in it yet.
-                unsafe { memory.cast::<u8>().write_bytes(0, size) };
                 live::add(memory.addr().get(), size, contents);
             }
             if options.stats {

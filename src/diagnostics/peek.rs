@@ -1,6 +1,6 @@
 //! Reads memory that belongs to the program.
 
-use crate::memory::heap;
+use crate::memory::counter::Counter;
 use std::ptr::{self, NonNull};
 
 pub const WORD: usize = size_of::<usize>();
@@ -16,11 +16,9 @@ pub unsafe fn word_at(address: usize) -> usize {
     unsafe { ptr::with_exposed_provenance::<usize>(address).read_volatile() }
 }
 
-/// # Safety
-/// The runtime's heap has an allocation at `address`.
-pub unsafe fn owners_at(address: usize) -> usize {
-    // SAFETY: the caller's promise.
-    unsafe { heap::count(NonNull::new_unchecked(ptr::with_exposed_provenance_mut(address))) }.owners()
+/// By the runtime's count.
+pub fn owners_at(address: usize) -> usize {
+    NonNull::new(ptr::with_exposed_provenance_mut(address)).map_or(0, |memory| Counter::of(memory).state().owners())
 }
 
 /// Whether the word at `address`, which is not zero, can be read.

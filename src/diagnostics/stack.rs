@@ -1,5 +1,6 @@
 //! The calling thread's stack.
 
+use crate::sys::per_thread;
 use std::arch::asm;
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
@@ -9,8 +10,11 @@ use std::ptr;
 
 /// The stack that the thread was given. A coroutine or a signal handler may be on another.
 pub fn bounds() -> Range<usize> {
-    thread_local!(static BOUNDS: Cell<(usize, usize)> = const { Cell::new((0, 0)) });
-    if BOUNDS.get().1 == 0 {
+    #[derive(Default)]
+    struct Bounds(Cell<(usize, usize)>);
+
+    let bounds = &per_thread::get::<Bounds>().0;
+    if bounds.get().1 == 0 {
         let (mut attributes, mut start, mut size) = (MaybeUninit::uninit(), ptr::null_mut(), 0);
         // SAFETY: the attributes are read only if the first call filled them.
         unsafe {
@@ -19,9 +23,9 @@ pub fn bounds() -> Range<usize> {
                 libc::pthread_attr_destroy(attributes.as_mut_ptr());
             }
         }
-        BOUNDS.set((start.addr(), (start.addr() + size).max(1)));
+        bounds.set((start.addr(), (start.addr() + size).max(1)));
     }
-    BOUNDS.get().0..BOUNDS.get().1
+    bounds.get().0..bounds.get().1
 }
 
 /// A function that is running on this thread.

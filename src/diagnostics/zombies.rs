@@ -8,7 +8,8 @@ use super::report::Finding;
 use super::sites::{self, List};
 use super::{lasting_name, options};
 use crate::edit::{hierarchy::Blueprint, methods};
-use crate::memory::heap;
+use crate::memory::allocation;
+use crate::memory::counter::Counter;
 use crate::model::block::{self, Literal};
 use crate::model::class::OwnClass;
 use crate::model::{Flags, Imp, Object, Runtime, Sel, known};
@@ -27,8 +28,6 @@ static FREED_METACLASS: OwnClass = OwnClass::new(ptr::null());
 #[derive(Clone, Copy)]
 struct Zombie {
     address: usize,
-    /// What `free` takes.
-    allocation: usize,
     bytes: usize,
     class: Text<'static>,
     allocated: List,
@@ -67,11 +66,11 @@ extern "C" fn call_freed_block(first: usize, second: usize) -> ! {
 /// Returns false if the caller should free the allocation after all.
 ///
 /// # Safety
-/// `memory` is dead, is described by `record`, and lies in `allocation`, which came from `malloc`.
-pub unsafe fn adopt(memory: NonNull<c_void>, allocation: NonNull<c_void>, record: Allocation) -> bool {
+/// `memory` is being freed, and is described by `record`.
+pub unsafe fn adopt(memory: NonNull<c_void>, record: Allocation) -> bool {
     // SAFETY: the caller's promise.
-    let (class, bytes) = unsafe {
-        let class = match record.kind {
+    let class = unsafe {
+        match record.kind {
             Kind::Variable => return false,
             Kind::Block(_) => {
                 memory.cast::<Literal>().as_mut().invoke = call_freed_block as _;
@@ -83,21 +82,18 @@ pub unsafe fn adopt(memory: NonNull<c_void>, allocation: NonNull<c_void>, record
                 object.replace_isa(FREED.class().as_ptr());
                 name
             }
-        };
-        (class, libc::malloc_usable_size(allocation.as_ptr()) + size_of::<Zombie>())
+        }
     };
-    let (address, allocation) = (memory.addr().get(), allocation.as_ptr().expose_provenance());
-    let zombie = Zombie { address, allocation, bytes, class, allocated: record.site, freed: sites::current() };
+    let address = memory.as_ptr().expose_provenance();
+    let bytes = allocation::capacity(memory).unwrap_or(record.size as usize) + size_of::<Zombie>();
+    let zombie = Zombie { address, bytes, class, allocated: record.site, freed: sites::current() };
     let quarantine = &mut *QUARANTINE.lock();
     while quarantine.bytes + bytes > MOST_BYTES
         && let Some(oldest) = quarantine.zombies.pop_front()
     {
         quarantine.bytes -= oldest.bytes;
         // SAFETY: it was adopted, and has just left the only list of it.
-        unsafe {
-            let at = |address| NonNull::new_unchecked(ptr::with_exposed_provenance_mut(address));
-            heap::free_unrecycled(at(oldest.address), at(oldest.allocation));
-        }
+        unsafe { allocation::give_back(NonNull::new_unchecked(ptr::with_exposed_provenance_mut(oldest.address))) };
     }
     quarantine.bytes += bytes;
     quarantine.zombies.push_back(zombie);
@@ -136,20 +132,27 @@ fn stop(addresses: &[usize], operation: &str) -> ! {
 /// Stops the program if `object` has been freed.
 pub fn check_use(object: Object, selector: Sel) {
     let class = object.quick_class();
-    // SAFETY: a block of that class came from the heap.
-    let is_freed_block = || class == Some(block::HEAP.class()) && !unsafe { heap::owns(object.as_non_null()) };
     if class == Some(FREED.class()) {
         stop(&[object.address()], &selector.to_string());
-    } else if is_freed_block() {
+    } else if class == Some(block::HEAP.class()) && has_freed_count(object.address()) {
         check_address(object.address(), &selector.to_string());
     }
 }
 
-/// The same for something with a count word that shows no owner, as it also does during `-dealloc`.
+pub fn check_dispose(object: Object) {
+    if object.quick_class() == Some(FREED.class()) {
+        stop(&[object.address()], "object_dispose");
+    }
+}
+
+fn has_freed_count(address: usize) -> bool {
+    let memory = NonNull::new(ptr::with_exposed_provenance_mut(address));
+    memory.is_some_and(|memory| Counter::of(memory).state().is_freed())
+}
+
+/// The same for something whose count shows no owner, as it also does during `-dealloc`.
 pub fn check_address(address: usize, operation: &str) {
-    // SAFETY: it has a count word, so it has a header or is `malloc` memory.
-    let is_alive = NonNull::new(ptr::with_exposed_provenance_mut(address)).is_some_and(|it| unsafe { heap::owns(it) });
-    if !is_alive && find(&[address]).is_some() {
+    if has_freed_count(address) && find(&[address]).is_some() {
         stop(&[address], operation);
     }
 }

@@ -4,7 +4,7 @@
 use super::hierarchy::{self, Blueprint, Extent};
 use crate::blocks;
 use crate::dispatch::send;
-use crate::memory::instance;
+use crate::memory::{counter::own_counter, instance};
 use crate::model::block::{self, Block};
 use crate::model::class::OwnClass;
 use crate::model::ivar::Ownership;
@@ -12,7 +12,8 @@ use crate::model::protocol::{PROTOCOL_CLASS, RawProtocol};
 use crate::model::record::ClassState;
 use crate::model::selector::Selectors;
 use crate::model::{
-    ClassRef, Flags, Id, Imp, Ivar, List, Method, Object, Protocol, Runtime, Sel, class_symbols, known, registry,
+    ClassRef, Counting, Flags, Id, Imp, Ivar, List, Method, Object, Protocol, Runtime, Sel, class_symbols, known,
+    registry,
 };
 use crate::sys::Text;
 use std::ffi::{CStr, c_char, c_void};
@@ -86,7 +87,7 @@ extern "C-unwind" fn new(class: Object, _: Sel) -> Id {
 }
 
 extern "C-unwind" fn free(object: Object, _: Sel) -> Id {
-    if !object.class().is(Flags::IMMORTAL) {
+    if own_counter(object).is_some() {
         // SAFETY: the sender is done with an instance that `+alloc` made.
         unsafe { instance::dispose(object) };
     }
@@ -143,13 +144,14 @@ pub fn install(runtime: &mut Runtime) {
     block::find_impostors();
     let any_block = Blueprint::empty(runtime, ANY_BLOCK.class(), Text::new(c"_NSBlock"), None, Flags::NONE);
     define(runtime, Blueprint { instance_side: with_methods(&[(c"copy", c"@16@0:8", copy_block as _)]), ..any_block });
-    for (class, name, flags) in [
-        (&block::STACK, c"_NSConcreteStackBlock", Flags::STACK_BLOCK),
-        (&block::HEAP, c"_NSConcreteMallocBlock", Flags::HEAP_BLOCK),
-        (&block::GLOBAL, c"_NSConcreteGlobalBlock", Flags::IMMORTAL),
-        (&block::AUTO, c"_NSConcreteAutoBlock", Flags::IMMORTAL),
-        (&block::FINALIZING, c"_NSConcreteFinalizingBlock", Flags::IMMORTAL),
+    for (class, name, counting) in [
+        (&block::STACK, c"_NSConcreteStackBlock", Counting::StackBlock),
+        (&block::HEAP, c"_NSConcreteMallocBlock", Counting::HeapBlock),
+        (&block::GLOBAL, c"_NSConcreteGlobalBlock", Counting::Immortal),
+        (&block::AUTO, c"_NSConcreteAutoBlock", Counting::Immortal),
+        (&block::FINALIZING, c"_NSConcreteFinalizingBlock", Counting::Immortal),
     ] {
+        let flags = Flags::NONE.with_counting(counting);
         define(runtime, Blueprint::empty(runtime, class.class(), Text::new(name), Some(ANY_BLOCK.class()), flags));
     }
 }
@@ -169,15 +171,15 @@ fn install_gcc_classes(runtime: &mut Runtime) {
             &[(c"isa", c"#", 0, size_of::<ClassRef>())],
         ),
         class_side: with_methods(&[(c"alloc", RETURNS_OBJECT, alloc as _), (c"new", RETURNS_OBJECT, new as _)]),
-        ..Blueprint::empty(runtime, root, Text::new(c"Object"), None, Flags::NONE)
+        ..Blueprint::empty(runtime, root, Text::new(c"Object"), None, Flags::PLAIN_MALLOC)
     };
     define(runtime, object);
     let constant =
-        |runtime: &Runtime, class, name| Blueprint::empty(runtime, class, Text::new(name), Some(root), Flags::IMMORTAL);
+        |runtime: &Runtime, class, name, flags| Blueprint::empty(runtime, class, Text::new(name), Some(root), flags);
     let protocol = Blueprint {
         instance_side: with_methods(&[(c"isEqual:", COMPARES, is_same_protocol as _)]),
         extent: Extent::of_size(size_of::<RawProtocol>()),
-        ..constant(runtime, PROTOCOL_CLASS.class(), c"Protocol")
+        ..constant(runtime, PROTOCOL_CLASS.class(), c"Protocol", Flags::NONE.with_counting(Counting::Immortal))
     };
     define(runtime, protocol);
     let string = Blueprint {
@@ -189,7 +191,7 @@ fn install_gcc_classes(runtime: &mut Runtime) {
             ],
         ),
         extent: Extent::of_size(size_of::<ConstantString>()),
-        ..constant(runtime, unless_redefined(&STRING, &STAND_INS[1]), c"NXConstantString")
+        ..constant(runtime, unless_redefined(&STRING, &STAND_INS[1]), c"NXConstantString", Flags::LITERAL_CLASS)
     };
     define(runtime, string);
 }

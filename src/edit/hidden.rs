@@ -2,14 +2,14 @@
 
 use super::{hierarchy, pair};
 use crate::memory::association::{self, Private};
-use crate::memory::{instance, retain};
-use crate::model::{ClassRef, Flags, Id, Object, Runtime};
+use crate::memory::{counter::Keeper, instance, retain};
+use crate::model::{ClassRef, Counting, Flags, Id, Object, Runtime};
 use crate::sys::fatal;
 
 /// A hidden class gets no `+initialize` of its own.
 fn make(superclass: ClassRef, prototype: Id) -> Private {
     let flags = Flags::HIDDEN | Flags::RAN_INITIALIZE | Flags::MAY_HAVE_ASSOCIATIONS;
-    let flags = flags.with(Flags::MAY_HAVE_WEAK_REFERENCES, superclass.is(Flags::MAY_HAVE_WEAK_REFERENCES));
+    let flags = flags.with(Flags::WATCHED_DEALLOC, superclass.is(Flags::WATCHED_DEALLOC));
     let class = pair::make(&mut Runtime::lock(), Some(superclass), superclass.name(), 0, flags);
     let class = class.unwrap_or_else(|| fatal!("out of memory for a hidden subclass of {superclass}"));
     // SAFETY: this is called as the class's one instance is destroyed; clones have kept it alive.
@@ -23,7 +23,7 @@ pub fn class_of(object: Object) -> Option<ClassRef> {
     if current.is(Flags::META) {
         return Some(current);
     }
-    if current.is(Flags::IMMORTAL | Flags::STACK_BLOCK | Flags::HEAP_BLOCK) {
+    if Keeper::of(object, current).is_nobody() || current.flags().counting() == Counting::HeapBlock {
         return None;
     }
     let hidden = association::private_class_or_insert(object, || make(current, None));

@@ -4,7 +4,7 @@ use super::{methods, traits};
 use crate::dispatch::{cache, initialize, lookup};
 use crate::memory::heap;
 use crate::model::record::{ClassRecord, ClassState};
-use crate::model::{ClassRef, Flags, Runtime, class::OwnClass};
+use crate::model::{ClassRef, Counting, Flags, Runtime, class::OwnClass};
 use crate::sys::{Text, fatal};
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -78,7 +78,8 @@ impl Blueprint {
     pub fn install(self, runtime: &mut Runtime) {
         let Self { class, name, superclass, extent, flags, instance_side, class_side } = self;
         let metaclass = class.metaclass();
-        let meta_flags = (Flags::META | Flags::IMMORTAL).with(Flags::DISPOSABLE, flags.any(Flags::DISPOSABLE));
+        let meta_flags =
+            Flags::META.with_counting(Counting::Immortal).with(Flags::DISPOSABLE, flags.any(Flags::DISPOSABLE));
         let halves = [
             (class, instance_side, flags, extent),
             (metaclass, class_side, meta_flags, Extent::of_size(size_of::<OwnClass>())),

@@ -31,6 +31,8 @@ pub(super) fn make(
         copy.copy_from_nonoverlapping(name.as_ptr(), name.len());
         (class, Text::from_ptr(copy.cast())?)
     };
+    let flags =
+        flags.with(Flags::PLAIN_MALLOC, superclass.is_some_and(|superclass| superclass.is(Flags::PLAIN_MALLOC)));
     Blueprint::empty(runtime, class, name, superclass, flags | Flags::DISPOSABLE).install(runtime);
     Some(class)
 }

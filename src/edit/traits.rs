@@ -2,7 +2,7 @@
 
 use crate::dispatch::{cache, lookup};
 use crate::model::known::{self, KnownSet};
-use crate::model::{ClassRef, Flags, Runtime, Sel, pool_owner};
+use crate::model::{ClassRef, Counting, Flags, Runtime, Sel, pool_owner};
 use crate::sys::Text;
 use std::ptr;
 use std::sync::atomic::Ordering::Release;
@@ -11,35 +11,61 @@ fn own_selectors(runtime: &Runtime, class: ClassRef) -> KnownSet {
     class.state(runtime).methods.known
 }
 
+/// Each flag that says that a class has or inherits a method which the runtime may not skip.
+const OVERRIDES: [(Flags, Sel); 10] = [
+    (Flags::CUSTOM_RETAIN, known::RETAIN),
+    (Flags::CUSTOM_RELEASE, known::RELEASE),
+    (Flags::CUSTOM_AUTORELEASE, known::AUTORELEASE),
+    (Flags::CUSTOM_ALLOC, known::ALLOC),
+    (Flags::CUSTOM_ALLOC_WITH_ZONE, known::ALLOC_WITH_ZONE),
+    (Flags::CUSTOM_INIT, known::INIT),
+    (Flags::CUSTOM_ALLOWS_WEAK, known::ALLOWS_WEAK_REFERENCE),
+    (Flags::CUSTOM_RETAIN_WEAK, known::RETAIN_WEAK_REFERENCE),
+    (Flags::HAS_CXX_CONSTRUCT, known::CXX_CONSTRUCT),
+    (Flags::HAS_CXX_DESTRUCT, known::CXX_DESTRUCT),
+];
+
 /// Whether a new method of this name can change any flags.
 pub fn depend_on(canonical: Sel) -> bool {
+    let markers = [known::COUNTING_MARKER, known::ALLOCATION_MARKER, known::WEAK_MARKER];
+    let pool_methods = [known::POOL_MARKER, known::POOL_WARNING_MARKER, known::ADD_OBJECT];
     let mut set = KnownSet::default();
     set.insert(canonical);
-    set != KnownSet::default() && ![known::LOAD, known::INITIALIZE, known::DEALLOC].contains(&canonical)
+    let mut relevant = OVERRIDES.iter().map(|&(_, selector)| selector).chain(markers).chain(pool_methods);
+    set != KnownSet::default() && relevant.any(|selector| set.contains(selector))
+}
+
+/// Whether a marker method lets the runtime skip the class's own method for `selector`.
+fn may_skip(runtime: &Runtime, class: ClassRef, selector: Sel) -> bool {
+    let is_original = !class.state(runtime).methods.is_displaced(selector);
+    let own = own_selectors(runtime, class);
+    if [known::RETAIN, known::RELEASE, known::AUTORELEASE].contains(&selector) {
+        // Unlike the others, this marker stays in force for a method that has been replaced, since
+        // a marked `-retain` may itself call `objc_retain`.
+        own.contains(known::COUNTING_MARKER)
+    } else if [known::ALLOC, known::ALLOC_WITH_ZONE, known::INIT].contains(&selector) {
+        let metaclass = if class.is(Flags::META) { class } else { class.metaclass() };
+        is_original && own_selectors(runtime, metaclass).contains(known::ALLOCATION_MARKER)
+    } else {
+        let is_about_weak = [known::ALLOWS_WEAK_REFERENCE, known::RETAIN_WEAK_REFERENCE].contains(&selector);
+        is_about_weak && is_original && own.contains(known::WEAK_MARKER)
+    }
+}
+
+fn counting(flags: Flags, inherited: Flags, own: KnownSet) -> Counting {
+    let has_methods = own.contains(known::RETAIN) || own.contains(known::RELEASE);
+    match flags.counting() {
+        fixed @ (Counting::HeapBlock | Counting::StackBlock | Counting::Immortal) => fixed,
+        _ if flags.any(Flags::CUSTOM_RETAIN | Flags::CUSTOM_RELEASE) => Counting::Custom,
+        _ if has_methods || inherited.counting() == Counting::Marked => Counting::Marked,
+        _ => Counting::Runtime,
+    }
 }
 
 /// Recomputes one class's flags. Its superclass's are up to date.
 pub fn compute(runtime: &mut Runtime, class: ClassRef) {
     let own = own_selectors(runtime, class);
     let inherited = class.superclass().map_or_else(|| root_defaults(class), ClassRef::flags);
-    let metaclass = if class.is(Flags::META) { class } else { class.metaclass() };
-    // A Foundation that keeps its own pools also allocates and counts its objects, marker or not.
-    let is_foundations_root = pool_owner::delegate().is_some() && class.name() == Text::new(c"NSObject");
-    let counts_plainly = own.contains(known::COUNTING_MARKER) && !is_foundations_root;
-    // This marker vouches only for the code that the class came with. The other stays in force,
-    // since a marked `-retain` may itself call `objc_retain`.
-    let is_marked = own_selectors(runtime, metaclass).contains(known::ALLOCATION_MARKER);
-    let allocates_plainly = |selector| is_marked && !class.state(runtime).methods.is_displaced(selector);
-    let overrides = [
-        (Flags::CUSTOM_RETAIN, known::RETAIN, counts_plainly),
-        (Flags::CUSTOM_RELEASE, known::RELEASE, counts_plainly),
-        (Flags::CUSTOM_AUTORELEASE, known::AUTORELEASE, counts_plainly),
-        (Flags::CUSTOM_ALLOC, known::ALLOC, allocates_plainly(known::ALLOC)),
-        (Flags::CUSTOM_ALLOC_WITH_ZONE, known::ALLOC_WITH_ZONE, allocates_plainly(known::ALLOC_WITH_ZONE)),
-        (Flags::CUSTOM_INIT, known::INIT, allocates_plainly(known::INIT)),
-        (Flags::HAS_CXX_CONSTRUCT, known::CXX_CONSTRUCT, false),
-        (Flags::HAS_CXX_DESTRUCT, known::CXX_DESTRUCT, false),
-    ];
     let record = class.record();
     for (cell, selector) in [(&record.cxx_construct, known::CXX_CONSTRUCT), (&record.cxx_destruct, known::CXX_DESTRUCT)]
     {
@@ -49,26 +75,30 @@ pub fn compute(runtime: &mut Runtime, class: ClassRef) {
             cell.store(method.map_or(ptr::null(), ptr::from_ref).cast_mut(), Release);
         }
     }
-    let apply = |flags: Flags, &(flag, selector, is_plain): &(Flags, Sel, bool)| {
-        flags.with(flag, if own.contains(selector) { !is_plain } else { inherited.any(flag) })
+    let apply = |flags: Flags, &(flag, selector): &(Flags, Sel)| {
+        flags.with(flag, if own.contains(selector) { !may_skip(runtime, class, selector) } else { inherited.any(flag) })
     };
-    class.update_flags(|flags| overrides.iter().fold(flags, apply));
-    if cache::entry(class, known::AUTORELEASE).is_some() {
-        lookup::refill(runtime, class, known::AUTORELEASE);
+    // A class with the marker was written for a runtime that counts, and so cannot call `free`.
+    let may_be_plain = inherited.any(Flags::PLAIN_MALLOC) && !own.contains(known::COUNTING_MARKER);
+    class.update_flags(|flags| {
+        let flags = OVERRIDES.iter().fold(flags, apply);
+        let flags = flags.with(Flags::PLAIN_MALLOC, may_be_plain && flags.any(Flags::PLAIN_MALLOC));
+        flags.with_counting(counting(flags, inherited, own))
+    });
+    for selector in [known::AUTORELEASE, known::DEALLOC] {
+        if cache::entry(class, selector).is_some() {
+            lookup::refill(runtime, class, selector);
+        }
     }
     if class.name() == Text::new(pool_owner::CLASS_NAME) && !class.is(Flags::META | Flags::HIDDEN | Flags::DISPOSABLE) {
-        let had_delegate = pool_owner::delegate().is_some();
-        choose_pool_owner(class, own, own_selectors(runtime, metaclass));
-        if let Some(root) = class.superclass().filter(|_| !had_delegate && pool_owner::delegate().is_some()) {
-            refresh(runtime, root);
-        }
+        choose_pool_owner(class, own, own_selectors(runtime, class.metaclass()));
     }
 }
 
 /// Foundation's zombies have no counting methods, and report those messages when they are forwarded.
 fn root_defaults(root: ClassRef) -> Flags {
     let is_zombie = root.name() == Text::new(c"NSZombie");
-    Flags::NONE.with(Flags::CUSTOM_RETAIN | Flags::CUSTOM_RELEASE | Flags::CUSTOM_AUTORELEASE, is_zombie)
+    Flags::PLAIN_MALLOC.with(Flags::CUSTOM_RETAIN | Flags::CUSTOM_RELEASE | Flags::CUSTOM_AUTORELEASE, is_zombie)
 }
 
 fn choose_pool_owner(class: ClassRef, instance_side: KnownSet, class_side: KnownSet) {
@@ -77,13 +107,14 @@ fn choose_pool_owner(class: ClassRef, instance_side: KnownSet, class_side: Known
     pool_owner::set(keeps_own_pools.then_some(class), keeps_own_pools || wraps_ours);
 }
 
-/// Recomputes the flags of a class or metaclass, its other half, and everything below them.
+/// Recomputes the flags of a class or metaclass, its other half, and whatever inherits a change.
 pub fn refresh(runtime: &mut Runtime, class: ClassRef) {
     let class = class.record().instance_class;
     for top in [class, class.metaclass()] {
         top.walk_tree(runtime, |runtime, class| {
+            let before = class.flags();
             compute(runtime, class);
-            true
+            class.flags() != before
         });
     }
 }

@@ -12,7 +12,7 @@ use super::type_info::{self, ID_NAME, TypeRef};
 use super::unwind::{Exception, Frame, LoadedTable, Phase, Reason};
 use super::{handlers, legacy, opaque, throw};
 use crate::memory::{self, ownership, pool};
-use crate::model::{ClassRef, Flags, Object, registry};
+use crate::model::{ClassRef, Object, registry};
 use crate::sys::fatal;
 
 /// What the catch types in a function's table are, and what its handlers expect.
@@ -209,11 +209,9 @@ impl Visit {
 }
 
 /// Whether the object's other owners may be gone: a pool that unwinding drained, or whoever held
-/// it before an `exception_ptr` did. The first shows only where the runtime keeps the count.
+/// it before an `exception_ptr` did. The first shows only where the count can be known.
 fn may_be_last_owner(record: Record) -> bool {
-    let count = |object: Object| ownership::count_if(object, object.quick_flags(), Flags::COUNTED);
-    let object = record.retained_object().filter(|object| !object.is_tagged());
-    record.is_dependent() || object.and_then(count).is_some_and(|count| count.owners() == 1)
+    record.is_dependent() || record.retained_object().and_then(ownership::owners) == Some(1)
 }
 
 /// Disposes of a record whose handler will not say when it is done with the object.

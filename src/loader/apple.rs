@@ -3,7 +3,7 @@
 
 use super::draft::{ClassDraft, Draft, Members, Reference, Side};
 use super::placement::Placement;
-use super::reader::{Reader, stop_at_unknown_version};
+use super::reader::{ConstantString, Reader, stop_at_unknown_version};
 use super::records::{CompiledProtocol, ListAt, Name, NamedMethod, Section, list_header, name_of};
 use crate::model::ivar::Ownership;
 use crate::model::protocol::{Contents, MethodDescription};
@@ -92,12 +92,6 @@ pub struct Protocol {
     class_properties: ListAt<Records<Property>>,
 }
 
-#[repr(C)]
-struct ConstantString {
-    isa: Option<ClassRef>,
-    _contents: [usize; 3],
-}
-
 impl Image {
     /// The start-up object is also linked into images of other formats, and into plain C.
     fn is_empty(&self) -> bool {
@@ -134,7 +128,7 @@ pub fn load(image: &'static Image) {
     reader.protocols(image.protocols.entries());
     reader.redirect_protocols(image.protocol_references.entries());
     image.classes.entries().iter().flatten().for_each(|&class| read_class(&mut reader, class));
-    image.strings.entries().iter().for_each(|string| reader.add_constant(string.isa));
+    reader.add_literals(image.strings.entries());
     image.categories.entries().iter().flatten().for_each(|category| read_category(&mut reader, category));
     reader.finish();
 }
@@ -162,7 +156,15 @@ fn read_class(reader: &mut Reader, class: ClassRef) {
     };
     let ivars = List::leak(own.ivars.entries().iter().filter_map(|ivar| own.convert_ivar(ivar)).collect());
     let placement = Placement::Sliding { start: own.start as usize, size: own.size as usize };
-    let draft = ClassDraft { class, name, members, ivars, placement, layouts: [own.strong_layout, own.weak_layout] };
+    let draft = ClassDraft {
+        class,
+        name,
+        members,
+        ivars,
+        placement,
+        layouts: [own.strong_layout, own.weak_layout],
+        has_gcc_abi: false,
+    };
     reader.add_class(Reference::superclass_of(class.raw()), draft);
 }
 

@@ -111,7 +111,7 @@ impl<'a> Arrivals<'a> {
             Draft::Category(members, record) => self.attach(class, *members, record),
             Draft::Alias(alias) => _ = self.name(class, alias),
             Draft::Constants(instances) => {
-                class.set(Flags::IMMORTAL);
+                class.set(Flags::HAS_LITERALS);
                 instances.into_iter().for_each(|instance| _ = instance.replace_isa(class.as_ptr()));
             }
         }
@@ -124,7 +124,7 @@ impl<'a> Arrivals<'a> {
     /// A class whose name is taken still works for the code that refers to it by address.
     fn install(&mut self, draft: ClassDraft, superclass: Option<ClassRef>) {
         let extent = draft.placement.apply(self.runtime, draft.name, draft.ivars, superclass);
-        let ClassDraft { class, name, members, ivars, layouts, .. } = draft;
+        let ClassDraft { class, name, members, ivars, layouts, has_gcc_abi, .. } = draft;
         announcement::queue_class(self.runtime, class, &members);
         let (mut instance_side, class_side) = (state_with(members.instance_side), state_with(members.class_side));
         instance_side.protocols = members.protocols;
@@ -134,7 +134,8 @@ impl<'a> Arrivals<'a> {
         if layouts.iter().any(Option::is_some) {
             instance_side.rare_mut().layouts = layouts;
         }
-        let flags = Flags::NONE.with(Flags::IMMORTAL, LITERAL_CLASSES.contains(&name.bytes()));
+        let flags = Flags::NONE.with(Flags::LITERAL_CLASS, LITERAL_CLASSES.contains(&name.bytes()));
+        let flags = flags.with(Flags::PLAIN_MALLOC, has_gcc_abi);
         Blueprint { class, name, superclass, extent, flags, instance_side, class_side }.install(self.runtime);
         if let Err(holder) = self.name(class, name) {
             if builtin::gives_way(holder) || LET_DUPLICATES_TAKE_OVER.load(Relaxed) {

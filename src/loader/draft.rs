@@ -52,6 +52,7 @@ pub struct ClassDraft {
     pub placement: Placement,
     /// Which words are strong references, and which weak, where the compiler says.
     pub layouts: [Option<Text<'static>>; 2],
+    pub has_gcc_abi: bool,
 }
 
 /// Something to do to a class, or under it, once that class is there.

@@ -2,7 +2,7 @@
 
 use super::draft::{ClassDraft, Draft, Members, Reference, Side};
 use super::placement::Placement;
-use super::reader::{Reader, stop_at_unknown_version};
+use super::reader::{ConstantString, Reader, stop_at_unknown_version};
 use super::records::{CompiledProtocol, GnuProtocols, ListAt, Name, Section, list_header, name_of, rewrite_methods};
 use crate::model::class::RawClass;
 use crate::model::protocol::{Contents, MethodDescription};
@@ -85,12 +85,6 @@ struct Alias {
     class: Option<&'static Option<ClassRef>>,
 }
 
-#[repr(C)]
-struct ConstantString {
-    isa: Option<ClassRef>,
-    _contents: [usize; 3],
-}
-
 pub fn load(image: &'static Image) {
     let address = ptr::from_ref(image).addr();
     // ORDERING: the dynamic loader runs one image's constructors at a time.
@@ -110,7 +104,7 @@ pub fn load(image: &'static Image) {
             reader.add(Reference::At(class), Draft::Alias(name));
         }
     }
-    image.strings.entries().iter().for_each(|string| reader.add_constant(string.isa));
+    reader.add_literals(image.strings.entries());
     image.categories.entries().iter().for_each(|category| read_category(&mut reader, category));
     reader.finish();
 }
@@ -128,7 +122,7 @@ fn read_class(reader: &mut Reader, class: ClassRef) {
     let ivars = own.ivars.entries();
     let own_size = make_room_for_bit_fields(ivars, own.size.unsigned_abs());
     let placement = Placement::Relative { own_size, mirrors: List::default() };
-    let draft = ClassDraft { class, name, members, ivars, placement, layouts: [None; 2] };
+    let draft = ClassDraft { class, name, members, ivars, placement, layouts: [None; 2], has_gcc_abi: false };
     reader.add_class(Reference::superclass_of(&own.raw), draft);
 }
 

@@ -3,9 +3,14 @@
 use super::draft::{ClassDraft, Draft, Reference};
 use super::{announcement, arrival::Arrivals};
 use crate::model::selector::Selectors;
-use crate::model::{ClassRef, Runtime, registry};
+use crate::model::{ClassRef, List, Object, Runtime, literals, registry};
 use crate::sys::image::{self, Image};
 use crate::sys::{Text, fatal, warning};
+
+#[repr(C)]
+pub struct ConstantString {
+    _isa_and_contents: [usize; 4],
+}
 
 pub struct Reader {
     pub selectors: Selectors,
@@ -50,11 +55,20 @@ impl Reader {
         self.drafts.push((superclass, Draft::Subclass(Box::new(class))));
     }
 
-    /// Notes that the image holds an instance of `class`.
-    pub fn add_constant(&mut self, class: Option<ClassRef>) {
+    /// Notes that the image holds `literal`. Returns false if that does not have its class yet.
+    pub fn add_literal(&mut self, literal: Object) -> bool {
+        literals::add(&mut self.runtime, literal);
+        let class = literal.try_class();
         if let Some(class) = class.filter(|&class| self.last_constant_class.replace(class) != Some(class)) {
             self.add(Reference::At(class), Draft::Constants(Vec::new()));
         }
+        class.is_some()
+    }
+
+    /// For a section of literals, each of which starts with its class or is an empty placeholder.
+    pub fn add_literals(&mut self, section: List<ConstantString>) {
+        // SAFETY: each is an object, or has no class and is then only used for its address.
+        section.pointers().for_each(|literal| _ = self.add_literal(unsafe { Object::new(literal.cast()) }));
     }
 
     /// Installs what can be, and runs `+load` methods.

@@ -1,8 +1,8 @@
 //! What synthesized property accessors call. An atomic property is guarded by its address's stripe.
 
-use super::ownership::{awaited_by_retain, copy, mutable_copy, retain_as, retain_to_keep};
+use super::class_change::set_class;
+use super::ownership::{awaited_by_retain, copy, mutable_copy, retain_to_keep, retain_under_lock};
 use super::pool::{autorelease, autorelease_result};
-use super::side_entries::set_class;
 use super::{release, retain};
 use crate::dispatch::initialize;
 use crate::model::object::Variable;
@@ -16,12 +16,6 @@ pub enum Semantics {
     Retain,
     Copy,
     MutableCopy,
-}
-
-/// The caller has seen to `+initialize` if the object counts for itself.
-#[inline(always)]
-pub(super) fn retain_under_lock(object: Object) -> Id {
-    if object.is_tagged() { Some(object) } else { retain_as(object, object.class()) }
 }
 
 /// Offset 0 means the class. Runs user code, a custom `-retain` under the lock.

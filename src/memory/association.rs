@@ -1,8 +1,8 @@
 //! Associated objects, and the two things that the runtime itself attaches to an object.
 
-use super::ownership::{awaited_by_retain, copy, retain_to_keep};
+use super::ownership::{awaited_by_retain, copy, retain_to_keep, retain_under_lock};
 use super::pool::autorelease;
-use super::{accessor, release};
+use super::release;
 use crate::dispatch::initialize;
 use crate::model::{ClassRef, Flags, Id, Object};
 use crate::sys::address_map::{AddressMap, NEIGHBOURHOOD};
@@ -109,7 +109,7 @@ pub fn get(mut owner: Object, key: usize) -> Id {
                     initialize::ensure(*prepared.insert(class));
                     continue;
                 }
-                let value = accessor::retain_under_lock(value);
+                let value = retain_under_lock(value);
                 drop(stripe);
                 return autorelease(value);
             }

@@ -1,14 +1,16 @@
 //! Creating and destroying instances.
 
-use super::weak_ticket::REFERENCES;
-use super::{association, heap, weak};
-use crate::dispatch::{send, send_with};
+use super::count::Count;
+use super::counter::Counter;
+use super::heap::{self, Slot};
+use super::{allocation, association, weak};
+use crate::dispatch::{lookup, send, send_with};
+use crate::model::block::Block;
 use crate::model::events::{self, Contents, Event};
-use crate::model::{ClassRef, Flags, Id, Method, Object, known};
+use crate::model::{ClassRef, Flags, Id, Method, Object, Sel, known};
 use crate::sys::{Finally, fatal, likely};
 use std::cell::Cell;
 use std::ffi::c_void;
-use std::ptr::NonNull;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
@@ -16,41 +18,47 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed};
 #[inline(always)]
 pub fn create(class: ClassRef, extra_bytes: usize) -> Id {
     let flags = class.flags();
-    if flags.any(Flags::OVERALIGNED | Flags::HAS_CXX_CONSTRUCT) || !class.is_registered() {
-        return create_unusual(class, extra_bytes);
-    }
     let size = flags.instance_size().checked_add(extra_bytes)?;
-    // SAFETY: the memory is new, and at least a word long.
-    Some(unsafe { zeroed_instance(heap::allocate(size, Contents::Instance(class))?, size, class) })
-}
-
-#[inline(always)]
-unsafe fn zeroed_instance(memory: NonNull<c_void>, size: usize, class: ClassRef) -> Object {
-    // SAFETY: the caller passes `size` bytes of new memory.
+    let is_usual =
+        class.is_registered() && !flags.any(Flags::OVERALIGNED | Flags::HAS_CXX_CONSTRUCT | Flags::PLAIN_MALLOC);
+    let Some(slot) = is_usual.then(|| allocation::reuse(size)).flatten() else {
+        return create_slowly(class, extra_bytes);
+    };
+    // SAFETY: the slot is new, and at least a word long.
     unsafe {
-        heap::clear(memory, size);
-        memory.cast().write(class);
-        Object::new(memory)
+        allocation::clear(slot, size);
+        slot.memory().cast().write(class);
+        Some(Object::new(slot.memory()))
     }
 }
 
 #[inline(never)]
-fn create_unusual(class: ClassRef, extra_bytes: usize) -> Id {
+fn create_slowly(class: ClassRef, extra_bytes: usize) -> Id {
     let alignment = class.record().alignment.load(Relaxed) as usize;
     let size = class.instance_size().checked_add(extra_bytes)?;
-    let contents = Contents::Instance(class);
-    let memory = if alignment > heap::ALIGNMENT {
-        heap::allocate_aligned(size, alignment, contents)
-    } else {
-        heap::allocate(size, contents)
-    }?;
+    let allocate = if class.is(Flags::PLAIN_MALLOC) { allocation::allocate_plain } else { allocation::allocate };
+    let memory = allocate(size, alignment.max(heap::ALIGNMENT), Contents::Instance(class))?;
     // SAFETY: the memory is new, and at least a word long.
-    let object = unsafe { zeroed_instance(memory, size, class) };
+    let object = unsafe {
+        memory.cast().write(class);
+        Object::new(memory)
+    };
     // SAFETY: this runs only if a constructor throws, when nobody has the object.
-    let free_on_unwind = Finally(|| unsafe { heap::free(memory) });
+    let free_on_unwind = Finally(|| unsafe { free_without_destructing(object) });
     construct(object, class);
     std::mem::forget(free_on_unwind);
     Some(object)
+}
+
+/// Makes an instance in memory that the caller supplies. Runs C++ constructors.
+pub fn construct_in_place(object: Object, class: ClassRef) {
+    match Counter::if_allocated(object.as_non_null()) {
+        Some(counter) => counter.revive(weak::begin_ending(object, counter)),
+        // What was here before may have been freed unannounced.
+        None => weak::forget(object),
+    }
+    object.replace_isa(class.as_ptr());
+    construct(object, class);
 }
 
 fn own_method(method: &AtomicPtr<Method>) -> Option<&'static Method> {
@@ -59,7 +67,7 @@ fn own_method(method: &AtomicPtr<Method>) -> Option<&'static Method> {
 }
 
 /// Runs C++ constructors, superclass first. If one throws, what was built is destroyed again.
-pub fn construct(object: Object, class: ClassRef) {
+fn construct(object: Object, class: ClassRef) {
     fn construct_part(object: Object, class: Option<ClassRef>, built: &Cell<Option<ClassRef>>) {
         if let Some(class) = class.filter(|class| class.is(Flags::HAS_CXX_CONSTRUCT)) {
             construct_part(object, class.superclass(), built);
@@ -87,24 +95,23 @@ fn run_destructors(object: Object, class: ClassRef) {
     }
 }
 
-/// Everything that ends an object but freeing it, which need not have a header. Runs user code.
+/// Everything that ends an object but freeing it. Runs user code.
 pub fn destruct(object: Object) {
-    if REFERENCES.contains(object.address()) {
-        // Its count will not show that it has ended, so no thread may go by that alone.
-        object.class().set(Flags::MAY_HAVE_WEAK_REFERENCES);
+    let allocated = Counter::if_allocated(object.as_non_null());
+    let has_destructors = object.class().is(Flags::HAS_CXX_DESTRUCT | Flags::MAY_HAVE_ASSOCIATIONS);
+    if allocated.is_some() || has_destructors {
+        weak::begin_ending(object, Counter::of(object.as_non_null()));
+        destruct_contents(object, object.class());
     }
-    weak::clear_references(object);
-    destruct_contents(object, object.class());
+    if allocated.is_none() {
+        weak::forget(object);
+    }
 }
 
 #[inline(never)]
 fn destruct_contents(object: Object, class: ClassRef) {
     run_destructors(object, class);
-    let flags = object.class().flags();
-    if flags.any(Flags::MAY_HAVE_WEAK_REFERENCES) {
-        weak::clear_references(object);
-    }
-    if flags.any(Flags::MAY_HAVE_ASSOCIATIONS) {
+    if object.class().is(Flags::MAY_HAVE_ASSOCIATIONS) {
         association::end_owner(object);
     }
 }
@@ -115,35 +122,104 @@ fn destruct_contents(object: Object, class: ClassRef) {
 /// The object came from [`create`] or from `malloc`, and nothing uses it any more.
 #[inline(always)]
 pub unsafe fn dispose(object: Object) {
-    let memory = object.as_non_null();
     // SAFETY: the caller's promise.
     unsafe {
-        if !heap::owns(memory) {
-            return dispose_foreign(object);
-        }
-        if heap::count(memory).end() {
-            weak::clear_references(object);
+        let Some(slot) = Slot::at(object.as_ptr()) else { return dispose_from_malloc(object) };
+        if weak::begin_ending(object, Counter::Header(slot)).is_freed() {
+            stop_at_second_free(object);
         }
         let class = object.isa();
-        if class.is(Flags::HAS_CXX_DESTRUCT | Flags::MAY_HAVE_ASSOCIATIONS | Flags::MAY_HAVE_WEAK_REFERENCES) {
+        if class.is(Flags::HAS_CXX_DESTRUCT | Flags::MAY_HAVE_ASSOCIATIONS) {
             destruct_contents(object, class);
         }
-        heap::free(memory);
+        allocation::free_slot(slot);
     }
 }
 
-/// Other runtimes' objects are plain `malloc` memory, so programs dispose of such memory too.
-#[cold]
-unsafe fn dispose_foreign(object: Object) {
-    // SAFETY: there is a word before `malloc` memory too. It is the size, never below 16, which
-    // tells it from the count of an object that has been disposed of.
-    if unsafe { object.as_non_null().cast::<usize>().sub(1).read() } < heap::ALIGNMENT {
-        events::raise(Event::UsedAfterLastRelease { address: object.address(), operation: "object_dispose" });
-        fatal!("the object {:p} was freed twice", object.as_ptr());
+#[inline(never)]
+unsafe fn dispose_from_malloc(object: Object) {
+    if !object.is_tagged() {
+        events::raise(Event::Dispose(object));
+        destruct(object);
+        // SAFETY: the caller's promise.
+        unsafe { allocation::free(object.as_non_null()) };
     }
-    destruct(object);
+}
+
+#[cold]
+fn stop_at_second_free(object: Object) -> ! {
+    events::raise(Event::Dispose(object));
+    fatal!("the object {:p} was freed twice", object.as_ptr());
+}
+
+/// Ends an object that has lost its last owner and has no `-dealloc`. Memory that the runtime did
+/// not allocate may be anywhere, so it is left to the program.
+///
+/// # Safety
+/// Nothing uses the object any more.
+pub unsafe fn dispose_unowned(object: Object) {
+    match Counter::if_allocated(object.as_non_null()) {
+        // SAFETY: the caller's promise.
+        Some(_) => unsafe { dispose(object) },
+        None => destruct(object),
+    }
+}
+
+/// # Safety
+/// The object is a block that the runtime allocated, and nothing uses it any more.
+#[inline(never)]
+pub unsafe fn dispose_block(object: Object) {
     // SAFETY: the caller's promise.
-    unsafe { libc::free(object.as_ptr()) };
+    unsafe {
+        let block = Block::from_object(object);
+        if let Some(helpers) = block.helpers() {
+            (helpers.dispose)(block);
+        }
+        if object.isa().is(Flags::MAY_HAVE_ASSOCIATIONS) {
+            association::end_owner(object);
+        }
+        free_without_destructing(object);
+    }
+}
+
+/// # Safety
+/// As for [`dispose`], but the memory need not hold an object.
+#[inline(always)]
+pub unsafe fn free_without_destructing(object: Object) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let Some(slot) = Slot::at(object.as_ptr()) else {
+            weak::clear_references(object);
+            return allocation::free(object.as_non_null());
+        };
+        if weak::begin_ending(object, Counter::Header(slot)).is_freed() {
+            stop_at_second_free(object);
+        }
+        allocation::free_slot(slot);
+    }
+}
+
+/// Runs `dealloc` with the object marked as dying. The mark must not outlast that: the method may
+/// keep the object for reuse, or free it unannounced, and another object then gets the address.
+pub fn during_dealloc(object: Object, dealloc: impl FnOnce()) {
+    let (counter, is_allocated) =
+        (Counter::of(object.as_non_null()), Counter::if_allocated(object.as_non_null()).is_some());
+    let before = weak::begin_ending(object, counter);
+    // An object that the runtime will free stays as its last release left it.
+    if is_allocated && before.is_dying() {
+        return dealloc();
+    }
+    counter.with(Count::reserve_generation);
+    dealloc();
+    counter.revive(before);
+}
+
+/// Stands in for the `-dealloc` of a class whose last release the runtime may not have seen.
+pub extern "C-unwind" fn watched_dealloc(object: Object, selector: Sel) {
+    if let Some(method) = lookup::listed(object.class(), selector) {
+        // SAFETY: `-dealloc` takes no arguments.
+        during_dealloc(object, || unsafe { method.cast::<extern "C-unwind" fn(Object, Sel)>()(object, selector) });
+    }
 }
 
 /// `+alloc`, skipped where the class allows. Runs user code.

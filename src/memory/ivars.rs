@@ -2,9 +2,10 @@
 
 use super::accessor::store_strong;
 use super::pool::autorelease;
-use super::{heap, instance, retain, weak};
+use super::weak_variable::WeakVariable;
+use super::{allocation, instance, retain, weak};
 use crate::model::ivar::Ownership;
-use crate::model::{Flags, Id, Ivar, Object, Runtime};
+use crate::model::{Id, Ivar, Object, Runtime};
 
 const WORD: usize = size_of::<usize>();
 
@@ -13,7 +14,11 @@ const WORD: usize = size_of::<usize>();
 pub unsafe fn get(object: Object, ivar: &Ivar) -> Id {
     // SAFETY: the caller's promise.
     let variable = unsafe { object.variable_at(ivar.offset()) };
-    if ivar.ownership() == Ownership::Weak { autorelease(weak::load_retained(variable)) } else { variable.get() }
+    if ivar.ownership() != Ownership::Weak {
+        return variable.get();
+    }
+    // SAFETY: the ivar is weak.
+    autorelease(weak::load_retained(unsafe { WeakVariable::of(variable) }))
 }
 
 /// `default` stands in for an ownership that is not known.
@@ -25,7 +30,8 @@ pub unsafe fn set(object: Object, ivar: &Ivar, value: Id, default: Ownership) {
     let variable = unsafe { object.variable_at(ivar.offset()) };
     match if ivar.ownership() == Ownership::Unknown { default } else { ivar.ownership() } {
         Ownership::Strong => store_strong(variable, value),
-        Ownership::Weak => _ = weak::store(variable, value),
+        // SAFETY: the ivar is weak.
+        Ownership::Weak => _ = weak::store(unsafe { WeakVariable::of(variable) }, value),
         Ownership::Unknown | Ownership::Unretained => variable.set(value),
     }
 }
@@ -44,14 +50,15 @@ pub unsafe fn copy_instance(original: Object, extra_bytes: usize) -> Id {
     drop(runtime);
     // SAFETY: both objects have these bytes and these ivars, and nobody else has the copy.
     unsafe {
-        let available = if class.is(Flags::IMMORTAL) { None } else { heap::usable_size(original.as_non_null()) };
+        let available = allocation::capacity(original.as_non_null());
         let [from, to] = [original, copy].map(|object| object.as_ptr().cast::<u8>().add(WORD));
         to.copy_from_nonoverlapping(from, available.map_or(size, |available| available.min(size)).saturating_sub(WORD));
         for ivar in ivars {
             for offset in ivar.word_offsets() {
                 match ivar.ownership() {
                     Ownership::Strong => _ = retain(copy.variable_at(offset).get()),
-                    Ownership::Weak => weak::copy(copy.variable_at(offset), original.variable_at(offset)),
+                    Ownership::Weak => WeakVariable::of(copy.variable_at(offset))
+                        .set(WeakVariable::of(original.variable_at(offset)).get()),
                     Ownership::Unknown | Ownership::Unretained => break,
                 }
             }

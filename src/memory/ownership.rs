@@ -1,44 +1,32 @@
-//! Retain and release: directly where the object's class allows, and otherwise by message.
+//! Retain and release: each goes to the object's [`Keeper`].
 //!
 //! Everything here may run user code, except where it says otherwise.
 
 use super::count::{Count, Released};
-use super::{association, heap, instance, weak};
+use super::counter::{Counter, Keeper};
+use super::heap::Slot;
+use super::instance;
 use crate::dispatch::{cache, initialize, responds, send, send_with};
-use crate::model::block::Block;
 use crate::model::events::{self, Event};
-use crate::model::object::in_memory;
-use crate::model::{ClassRef, Flags, Id, Object, Sel, known};
-use crate::sys::{likely, warning};
+use crate::model::object::{in_memory, pointer_of};
+use crate::model::{ClassRef, Counting, Flags, Id, Object, Sel, known};
+use crate::sys::{likely, thread, warning};
 use std::ffi::c_void;
 
-/// # Safety
-/// The object was allocated by the runtime.
+/// The object and its slot, if it is on the runtime's heap and its class has the flag.
 #[inline(always)]
-pub unsafe fn count_of(object: Object) -> &'static Count {
-    // SAFETY: the caller's promise.
-    unsafe { heap::count(object.as_non_null()) }
+pub fn on_heap_with(object: Id, flag: Flags) -> Option<(Object, Slot)> {
+    let slot = Slot::at(pointer_of(object))?;
+    // SAFETY: it is the caller's object.
+    let object = unsafe { Object::new(slot.memory()) };
+    likely(object.isa().is(flag)).then_some((object, slot))
 }
 
-/// The count of an object that the runtime counts, given its class's flags and the one to test.
-#[inline(always)]
-pub fn count_if(object: Object, flags: Flags, counted: Flags) -> Option<&'static Count> {
-    // SAFETY: a class is counted only if the runtime allocates its instances.
-    likely(flags.any(counted)).then(|| unsafe { count_of(object) })
-}
-
-/// Whether an object that the runtime does not count should be sent this counting message. Only a
-/// Foundation gives stack blocks such methods.
-#[inline]
-pub fn takes_message(class: ClassRef, selector: Sel) -> bool {
-    !class.is(Flags::IMMORTAL) && (!class.is(Flags::STACK_BLOCK) || responds(class, selector))
-}
-
-/// The class of an untagged object, once a message to it could go ahead.
+/// The class of an untagged object, once any counting message to it could go ahead.
 #[inline]
 pub fn ready_class(object: Object) -> ClassRef {
     let class = object.class();
-    if !class.is_registered() || !class.is(Flags::IMMORTAL) {
+    if !class.is_registered() || !class.is(Flags::FAST_COUNT) && !Keeper::of(object, class).is_nobody() {
         initialize::ensure(class);
     }
     class
@@ -49,8 +37,9 @@ pub fn ready_class(object: Object) -> ClassRef {
 /// never the answer: it can be freed once the lock is gone.
 #[inline(always)]
 pub(super) fn awaited_by_retain(object: Object) -> Option<ClassRef> {
-    let is_ready =
-        object.is_tagged() || object.quick_flags().any(Flags::COUNTED | Flags::INITIALIZED | Flags::IMMORTAL);
+    let is_ready = object.is_tagged()
+        || likely(object.quick_flags().any(Flags::INITIALIZED))
+        || object.class().is_registered() && !Keeper::of(object, object.class()).is_class();
     (!is_ready).then(|| object.class().visible())
 }
 
@@ -59,43 +48,42 @@ pub fn retain(object: Id) -> Id {
     retain_or(object, retain_slowly)
 }
 
-/// Like [`retain`], for an owner that outlasts the caller's frame.
+/// Like [`retain`], for an owner that outlasts the caller's frame, and keeps the result. Under
+/// GNUstep's Foundation that is a copy if the object is a block on the stack.
 #[inline(always)]
 pub fn retain_to_keep(object: Id) -> Id {
     retain_or(object, keep_slowly)
 }
 
+/// Like [`retain`], for a caller that has seen to [`awaited_by_retain`].
+#[inline(always)]
+pub(super) fn retain_under_lock(object: Object) -> Id {
+    retain_or(Some(object), |object| retain_as(object, object.class()))
+}
+
 #[inline(always)]
 fn retain_or(object: Id, slowly: impl FnOnce(Object) -> Id) -> Id {
-    let Some(target) = in_memory(object) else { return object };
-    match count_if(target, target.quick_flags(), Flags::FAST_COUNT) {
-        Some(count) => {
-            count.retain();
-            object
-        }
-        None => slowly(target),
+    match on_heap_with(object, Flags::FAST_COUNT) {
+        Some((object, slot)) => Some(retain_counted(object, Counter::Header(slot))),
+        None => in_memory(object).map_or(object, slowly),
     }
 }
 
-/// The cached code of a counting method that the object's class overrides.
+/// Runs no user code.
 #[inline(always)]
-fn cached_override<R>(object: Object, selector: Sel) -> Option<extern "C-unwind" fn(Object, Sel) -> R> {
-    let class =
-        object.quick_class().filter(|class| !class.is(Flags::COUNTED | Flags::IMMORTAL | Flags::STACK_BLOCK))?;
-    // SAFETY: the callers name methods that take no arguments and return an `R`.
-    cache::sendable(class, selector).map(|imp| unsafe { imp.cast() })
+pub fn retain_counted(object: Object, counter: Counter) -> Object {
+    if counter.with(Count::retain) { object } else { report_late_retain(object) }
+}
+
+#[cold]
+#[inline(never)]
+fn report_late_retain(object: Object) -> Object {
+    events::raise(Event::UsedAfterLastRelease { address: object.address(), operation: "retain" });
+    object
 }
 
 #[inline(never)]
 fn retain_slowly(object: Object) -> Id {
-    match cached_override(object, known::RETAIN) {
-        Some(method) => method(object, known::RETAIN),
-        None => retain_with_every_check(object),
-    }
-}
-
-#[inline(never)]
-fn retain_with_every_check(object: Object) -> Id {
     events::raise(Event::Retain(object));
     retain_as(object, ready_class(object))
 }
@@ -103,127 +91,146 @@ fn retain_with_every_check(object: Object) -> Id {
 #[inline(never)]
 fn keep_slowly(object: Object) -> Id {
     events::raise(Event::Keep(object));
-    retain_slowly(object)
-}
-
-/// Does not wait for `+initialize` if the runtime counts the class.
-#[inline(always)]
-pub fn retain_as(object: Object, class: ClassRef) -> Id {
-    if let Some(count) = count_if(object, class.flags(), Flags::COUNTED) {
-        count.retain();
-    } else if takes_message(class, known::RETAIN) {
+    let class = object.class();
+    if class.is_registered() && class.flags().counting() == Counting::StackBlock && responds(class, known::RETAIN) {
         // SAFETY: `-retain` takes no arguments and returns an object.
         return unsafe { send(object, known::RETAIN) };
     }
-    Some(object)
+    retain_slowly(object)
+}
+
+/// Does not wait for `+initialize` if the runtime keeps the count.
+pub fn retain_as(object: Object, class: ClassRef) -> Id {
+    match Keeper::of(object, class) {
+        Keeper::Runtime(counter) => Some(retain_counted(object, counter)),
+        // SAFETY: `-retain` takes no arguments and returns an object.
+        Keeper::Class => unsafe { send_counting(object, class, known::RETAIN, |it| Some(retain_counted(object, it))) },
+        Keeper::Nobody => Some(object),
+    }
+}
+
+/// How many counting messages for one object can be in progress on a thread. A class with a count
+/// of its own needs two: the last `-release`, and one from its `-dealloc`.
+const MOST_NESTED_MESSAGES: usize = 4;
+
+/// Sends `-retain` or `-release`. A marked class may implement them by calling `objc_retain` and
+/// `objc_release`, which leads back here without end. Such a class has no count of its own, so
+/// `instead` gets the runtime's.
+///
+/// # Safety
+/// The method takes no arguments and returns an `R`.
+#[inline(always)]
+unsafe fn send_counting<R>(object: Object, class: ClassRef, selector: Sel, instead: impl FnOnce(Counter) -> R) -> R {
+    if class.flags().counting() != Counting::Marked {
+        // SAFETY: the caller's promise.
+        return unsafe { send(object, selector) };
+    }
+    let note = &thread::current().counting;
+    let depth = Some(note.get().wrapping_sub(object.address())).filter(|&it| it <= MOST_NESTED_MESSAGES).unwrap_or(0);
+    if depth == MOST_NESTED_MESSAGES {
+        let _scope = thread::replace_for_scope(note, 0);
+        return instead(Counter::of(object.as_non_null()));
+    }
+    let _scope = thread::replace_for_scope(note, object.address() + depth + 1);
+    // SAFETY: the caller's promise.
+    unsafe { send(object, selector) }
 }
 
 #[inline(always)]
 pub fn release(object: Id) {
-    let Some(object) = in_memory(object) else { return };
-    let flags = object.quick_flags();
-    match count_if(object, flags, Flags::FAST_COUNT) {
-        Some(count) => release_counted(object, count, flags),
-        None => release_slowly(object),
+    match on_heap_with(object, Flags::FAST_COUNT) {
+        Some((object, slot)) => release_counted(object, Counter::Header(slot)),
+        None => in_memory(object).into_iter().for_each(release_slowly),
     }
 }
 
 #[inline(never)]
 fn release_slowly(object: Object) {
-    match cached_override(object, known::RELEASE) {
-        Some(method) => method(object, known::RELEASE),
-        None => release_with_every_check(object),
-    }
-}
-
-#[inline(never)]
-fn release_with_every_check(object: Object) {
     events::raise(Event::Release(object));
     let class = ready_class(object);
-    if let Some(count) = count_if(object, class.flags(), Flags::COUNTED) {
-        release_counted(object, count, class.flags());
-    } else if takes_message(class, known::RELEASE) {
+    match Keeper::of(object, class) {
+        Keeper::Runtime(counter) => release_counted(object, counter),
         // SAFETY: `-release` takes no arguments.
-        unsafe { send::<()>(object, known::RELEASE) };
+        Keeper::Class => unsafe { send_counting(object, class, known::RELEASE, |it| release_counted(object, it)) },
+        Keeper::Nobody => {}
     }
 }
 
 #[inline(always)]
-pub(super) fn drop_owner(count: &Count, flags: Flags) -> Released {
-    if flags.any(Flags::FAST_LAST_RELEASE) { count.release_maybe_sole() } else { count.release_in_full() }
-}
-
-#[inline(always)]
-pub fn release_counted(object: Object, count: &Count, flags: Flags) {
-    match drop_owner(count, flags) {
-        Released::StillOwned => {}
-        Released::Last { has_weak_references: false } if flags.any(Flags::FAST_LAST_RELEASE) => destroy(object),
-        released => finish_and_destroy(object, released),
+pub fn release_counted(object: Object, counter: Counter) {
+    match counter {
+        Counter::Header(_) if drop_owner(object, counter) => destroy(object),
+        Counter::Header(_) => {}
+        Counter::Side(_) => release_side_counted(object, counter),
     }
 }
 
 #[inline(never)]
-fn finish_and_destroy(object: Object, released: Released) {
-    if finish_release(object, released) {
-        destroy(object);
+fn release_side_counted(object: Object, counter: Counter) {
+    if drop_owner(object, counter) {
+        instance::during_dealloc(object, || destroy(object));
     }
 }
 
-/// Returns true if the object must now be destroyed. Runs no user code.
-#[inline]
-pub(super) fn finish_release(object: Object, released: Released) -> bool {
-    match released {
-        Released::StillOwned => false,
-        Released::Last { has_weak_references } => {
-            if has_weak_references || object.isa().is(Flags::MAY_HAVE_WEAK_REFERENCES) {
-                weak::clear_references(object);
-            }
-            true
-        }
-        Released::TooOften => {
-            events::raise(Event::UsedAfterLastRelease { address: object.address(), operation: "release" });
-            warning!(
-                "over-release: the {} at {:p} was released after its last owner had gone",
-                object.class().visible(),
-                object.as_ptr()
-            );
-            false
-        }
+/// Returns true if that was the last owner, and the caller must destroy the object. Runs no user code.
+#[inline(always)]
+pub fn drop_owner(object: Object, counter: Counter) -> bool {
+    let released = counter.release();
+    if released == Released::TooOften {
+        report_over_release(object);
     }
+    released == Released::Last
 }
 
+#[cold]
+#[inline(never)]
+fn report_over_release(object: Object) {
+    events::raise(Event::UsedAfterLastRelease { address: object.address(), operation: "release" });
+    warning!(
+        "over-release: the {} at {:p} was released after its last owner had gone",
+        object.class().visible(),
+        object.as_ptr()
+    );
+}
+
+/// The runtime kept the object's count, and has just dropped its last owner.
 #[inline(never)]
 fn destroy(object: Object) {
     let class = object.isa();
-    if class.is(Flags::HEAP_BLOCK) {
-        // SAFETY: only blocks have that class, and this one has no owner left.
-        return unsafe { destroy_block(Block::from_object(object)) };
-    }
-    match cache::sendable(class, known::DEALLOC) {
-        // SAFETY: `-dealloc` takes no arguments.
-        Some(imp) => unsafe { imp.cast::<extern "C-unwind" fn(Object, Sel)>()(object, known::DEALLOC) },
-        None => destroy_uncached(object, class),
-    }
-}
-
-#[inline(never)]
-fn destroy_uncached(object: Object, class: ClassRef) {
-    // SAFETY: `-dealloc` takes no arguments. The object is counted, and has no owner left.
-    unsafe { if responds(class, known::DEALLOC) { send(object, known::DEALLOC) } else { instance::dispose(object) } }
-}
-
-#[inline(never)]
-unsafe fn destroy_block(block: Block) {
-    let object = block.as_object();
-    // SAFETY: the caller passes a heap block that has no owner left.
+    // SAFETY: nothing owns the object. Only blocks are counted as such, and `-dealloc` takes no arguments.
     unsafe {
-        if let Some(helpers) = block.helpers() {
-            (helpers.dispose)(block);
+        if class.flags().counting() == Counting::HeapBlock {
+            return instance::dispose_block(object);
         }
-        if object.isa().is(Flags::MAY_HAVE_ASSOCIATIONS) {
-            association::end_owner(object);
+        match cache::sendable(class, known::DEALLOC) {
+            Some(imp) => imp.cast::<extern "C-unwind" fn(Object, Sel)>()(object, known::DEALLOC),
+            None => destroy_uncached(object, class),
         }
-        heap::free(object.as_non_null());
+    }
+}
+
+#[inline(never)]
+unsafe fn destroy_uncached(object: Object, class: ClassRef) {
+    // SAFETY: as in `destroy`.
+    unsafe {
+        if responds(class, known::DEALLOC) { send(object, known::DEALLOC) } else { instance::dispose_unowned(object) }
+    }
+}
+
+/// How many owners the object has, if the runtime or the object's class can say.
+pub fn owners(object: Object) -> Option<usize> {
+    let class = in_memory(Some(object))?.class();
+    match Keeper::of(object, class) {
+        Keeper::Runtime(counter) => Some(counter.state().owners()),
+        // SAFETY: `-retainCount` takes no arguments and returns an integer of at least this width.
+        Keeper::Class if responds(class, known::RETAIN_COUNT) => {
+            Some(unsafe { send::<u32>(object, known::RETAIN_COUNT) } as usize)
+        }
+        // A class that is built on the runtime's count leaves its mark there.
+        Keeper::Class if class.flags().counting() == Counting::Marked => {
+            Some(Counter::of(object.as_non_null()).state().owners())
+        }
+        Keeper::Class | Keeper::Nobody => None,
     }
 }
 

@@ -3,14 +3,15 @@
 //! So a token stays good after it is popped, which Foundation's `-emptyPool` relies on. Where a
 //! Foundation keeps pools of its own, these functions use those.
 
-use super::ownership::{ready_class, takes_message};
-use super::{release, retain, thread_exit};
-use crate::dispatch::{cpu, send, send_with};
+use super::counter::{Counter, Keeper};
+use super::ownership::{on_heap_with, ready_class};
+use super::{release, retain};
+use crate::dispatch::{cpu, responds, send, send_with};
 use crate::model::events::{self, Event};
 use crate::model::object::in_memory;
-use crate::model::{ClassRef, Flags, Id, Object, known, pool_owner};
+use crate::model::{ClassRef, Counting, Flags, Id, Object, known, pool_owner};
 use crate::sys::thread::{self, PoolState, Stage};
-use crate::sys::{fatal, likely, warning};
+use crate::sys::{fatal, likely, thread_exit, warning};
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
@@ -208,16 +209,31 @@ unsafe fn pop_unusual(token: *mut c_void) {
     }
 }
 
+/// Returns true if the object needed nothing more than a place on the stack, and got one.
+#[inline(always)]
+fn push_quickly(object: Id) -> bool {
+    on_heap_with(object, Flags::FAST_AUTORELEASE).is_some_and(|(object, slot)| {
+        likely(!slot.count().state().is_dying()) && likely(Stack::current().try_push(object))
+    })
+}
+
 /// Runs user code.
 #[inline(always)]
 pub fn autorelease(object: Id) -> Id {
-    let Some(target) = in_memory(object) else { return object };
-    let stack = Stack::current();
-    if !(likely(target.quick_flags().any(Flags::FAST_AUTORELEASE)) && likely(stack.try_push(target))) {
-        return autorelease_slowly(target);
+    if !push_quickly(object) {
+        return in_memory(object).map_or(object, autorelease_slowly);
     }
-    stack.0.returned_to.set(0);
+    Stack::current().0.returned_to.set(0);
     object
+}
+
+/// Whether the object's class must be sent `-autorelease`.
+fn is_overridden(object: Object, class: ClassRef) -> bool {
+    match Keeper::of(object, class) {
+        Keeper::Class if class.flags().counting() == Counting::Marked => responds(class, known::AUTORELEASE),
+        Keeper::Class | Keeper::Runtime(_) => class.is(Flags::CUSTOM_AUTORELEASE),
+        Keeper::Nobody => false,
+    }
 }
 
 #[inline(never)]
@@ -225,26 +241,24 @@ fn autorelease_slowly(object: Object) -> Id {
     let class = ready_class(object);
     let running_override = &thread::current().autoreleasing;
     let is_from_override = running_override.replace(0) == object.address();
-    let is_overridden = class.is(Flags::CUSTOM_AUTORELEASE) && !is_from_override && !class.is(Flags::IMMORTAL);
     let stack = Stack::current();
     stack.0.returned_to.set(0);
-    if is_overridden {
+    if !is_from_override && is_overridden(object, class) {
         let _scope = thread::replace_for_scope(running_override, object.address());
         // SAFETY: `-autorelease` takes no arguments and returns an object.
         return unsafe { send(object, known::AUTORELEASE) };
     }
-    if add(object, class) {
-        if !stack.0.is_open.get() {
-            events::raise(Event::AutoreleasedWithoutPool { object, is_result: false });
-            stack.warn_of_no_pool(object);
-        }
+    if add(object, class) && !stack.0.is_open.get() {
+        events::raise(Event::AutoreleasedWithoutPool { object, is_result: false });
+        stack.warn_of_no_pool(object);
     }
     Some(object)
 }
 
-/// Returns true if the object went on this runtime's stack.
+/// Returns true if the object went on this runtime's stack. A dying one is about to be freed, and
+/// the pool would release whatever got its address.
 fn add(object: Object, class: ClassRef) -> bool {
-    if !takes_message(class, known::RELEASE) || class.is(Flags::STACK_BLOCK) {
+    if Keeper::of(object, class).is_nobody() || Counter::of(object.as_non_null()).state().is_dying() {
         return false;
     }
     match pool_owner::delegate() {
@@ -258,12 +272,10 @@ fn add(object: Object, class: ClassRef) -> bool {
 /// Autoreleases a function's result, in a way that its caller can undo with [`claim_result`].
 #[inline(always)]
 pub fn autorelease_result(object: Id, returns_to: usize) -> Id {
-    let Some(target) = in_memory(object) else { return object };
-    let stack = Stack::current();
-    if !(likely(target.quick_flags().any(Flags::FAST_AUTORELEASE)) && likely(stack.try_push(target))) {
-        return autorelease_result_slowly(target, returns_to);
+    if !push_quickly(object) {
+        return in_memory(object).map_or(object, |object| autorelease_result_slowly(object, returns_to));
     }
-    stack.0.returned_to.set(returns_to);
+    Stack::current().0.returned_to.set(returns_to);
     object
 }
 

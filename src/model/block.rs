@@ -154,10 +154,10 @@ impl Block {
         self.has(IS_GLOBAL)
     }
 
-    /// On the heap, with this runtime's count before it.
+    /// Copied by some blocks runtime, which may not be this one.
     #[inline(always)]
-    pub fn is_counted(self) -> bool {
-        self.has(NEEDS_FREE) && self.as_object().isa() == HEAP.class()
+    pub fn is_on_heap(self) -> bool {
+        self.has(NEEDS_FREE)
     }
 
     /// Its first argument is the block.

@@ -1,7 +1,7 @@
 //! The one interface through which diagnostics observe the runtime.
 //!
 //! Only slow paths raise events. An observer gets to see the rest by having the fast paths declined:
-//! it withholds cache entries, leaves `FAST_COUNT` clear, and stops the heap from recycling.
+//! it withholds cache entries, leaves `FAST_COUNT` clear, and takes away the threads' caches of free memory.
 
 use super::block::Block;
 use super::{ClassRef, Imp, Object, Sel};
@@ -41,7 +41,9 @@ pub enum Event {
         address: usize,
         operation: &'static str,
     },
-    /// The memory is not yet initialised, and is never recycled.
+    /// `object_dispose` was given an object that may have been freed already.
+    Dispose(Object),
+    /// The memory is zeroed, and its freeing will be offered to the observer.
     Allocated {
         memory: NonNull<c_void>,
         size: usize,
@@ -68,8 +70,8 @@ pub trait Observer: Sync {
     fn intercept(&self, receiver: Object, class: ClassRef, selector: Sel, method: Imp) -> Imp;
     /// Calls `copy`, which fills new `memory` from `original` and runs the copy helper.
     fn copy_block(&self, original: Block, memory: NonNull<c_void>, copy: &mut dyn FnMut());
-    /// True if the observer will itself free `allocation`, which holds the dead `memory`.
-    fn adopts_freed(&self, memory: NonNull<c_void>, allocation: NonNull<c_void>) -> bool;
+    /// True if the observer will itself give the dead `memory` back.
+    fn adopts_freed(&self, memory: NonNull<c_void>) -> bool;
 }
 
 static OBSERVER: OnceLock<&'static dyn Observer> = OnceLock::new();

@@ -7,6 +7,23 @@ use super::events;
 use crate::sys::tsan;
 use std::ops::BitOr;
 
+/// How a class's instances are counted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counting {
+    /// It has no `-retain` or `-release`, so the runtime counts every instance.
+    Runtime,
+    /// It has them beside `-_ARCCompliantRetainRelease`. The runtime skips them for the instances
+    /// that it allocated, and for no other: Debian's Foundation has the marker and a count of its own.
+    Marked,
+    /// It overrides one, and gets real messages.
+    Custom,
+    /// The runtime counts those that it copied to the heap, whatever methods the class has.
+    HeapBlock,
+    StackBlock,
+    /// Classes, protocols and global blocks.
+    Immortal,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Flags(pub(super) u64);
 
@@ -32,8 +49,8 @@ impl Flags {
     pub const OVERALIGNED: Self = Self(1 << 11);
     /// Some instance has had associations. Never cleared.
     pub const MAY_HAVE_ASSOCIATIONS: Self = Self(1 << 12);
-    /// Some instance has had weak references that its count word does not show. Never cleared.
-    pub const MAY_HAVE_WEAK_REFERENCES: Self = Self(1 << 13);
+    /// Some instance that counts for itself has had a weak reference. Never cleared.
+    pub const WATCHED_DEALLOC: Self = Self(1 << 13);
     /// Made by `objc_allocateClassPair` and not yet registered.
     pub const UNDER_CONSTRUCTION: Self = Self(1 << 14);
     /// Made at run time, so it can be freed.
@@ -42,23 +59,25 @@ impl Flags {
     pub const META: Self = Self(1 << 48);
     /// The private class of one object.
     pub const HIDDEN: Self = Self(1 << 49);
-    /// Instances are never counted: classes, protocols, constant strings and global blocks.
-    pub const IMMORTAL: Self = Self(1 << 50);
-    pub const STACK_BLOCK: Self = Self(1 << 51);
-    pub const HEAP_BLOCK: Self = Self(1 << 52);
+    /// Some instances are string literals; see `literals`.
+    pub const HAS_LITERALS: Self = Self(1 << 53);
+    /// The compiler's class for literals, which it does not always list.
+    pub const LITERAL_CLASS: Self = Self(1 << 54);
+    /// Written for GCC's runtime, whose instances are `malloc` memory that the program may free.
+    pub const PLAIN_MALLOC: Self = Self(1 << 55);
+    pub const CUSTOM_ALLOWS_WEAK: Self = Self(1 << 56);
+    pub const CUSTOM_RETAIN_WEAK: Self = Self(1 << 57);
 
-    // The rest follow from those above; see `with_derived`.
-    /// Instances have a count word, and the runtime may change it without sending a message.
-    pub const COUNTED: Self = Self(1 << 56);
-    pub const FAST_COUNT: Self = Self(1 << 57);
-    pub const FAST_AUTORELEASE: Self = Self(1 << 58);
+    // The rest follow from those above; see `with_derived`. The first three are about instances on
+    // the runtime's heap.
+    pub const FAST_COUNT: Self = Self(1 << 58);
+    pub const FAST_WEAK: Self = Self(1 << 59);
+    pub const FAST_AUTORELEASE: Self = Self(1 << 60);
     /// On a metaclass: `objc_alloc` may create the instance itself.
-    pub const FAST_ALLOC: Self = Self(1 << 59);
-    pub const FAST_INIT: Self = Self(1 << 60);
-    /// An instance's only owner can end it with no atomic instruction, and need tell nobody.
-    pub const FAST_LAST_RELEASE: Self = Self(1 << 62);
+    pub const FAST_ALLOC: Self = Self(1 << 61);
+    pub const FAST_INIT: Self = Self(1 << 62);
 
-    const DERIVED: Self = Self(0xff << 56);
+    const COUNTING_SHIFT: u32 = 50;
     const SIZE_SHIFT: u32 = 16;
 
     #[inline(always)]
@@ -69,6 +88,23 @@ impl Flags {
     #[must_use]
     pub fn with(self, flag: Self, is_set: bool) -> Self {
         Self(if is_set { self.0 | flag.0 } else { self.0 & !flag.0 })
+    }
+
+    #[inline(always)]
+    pub fn counting(self) -> Counting {
+        match self.0 >> Self::COUNTING_SHIFT & 7 {
+            0 => Counting::Runtime,
+            1 => Counting::Marked,
+            2 => Counting::Custom,
+            3 => Counting::HeapBlock,
+            4 => Counting::StackBlock,
+            _ => Counting::Immortal,
+        }
+    }
+
+    #[must_use]
+    pub fn with_counting(self, counting: Counting) -> Self {
+        Self(self.0 & !(7 << Self::COUNTING_SHIFT) | (counting as u64) << Self::COUNTING_SHIFT)
     }
 
     #[inline(always)]
@@ -83,23 +119,22 @@ impl Flags {
 
     /// A shortcut stands for a message, so none is taken before `+initialize` has finished.
     pub(super) fn with_derived(self) -> Self {
-        let uncounted = Self::CUSTOM_RETAIN | Self::CUSTOM_RELEASE | Self::IMMORTAL | Self::STACK_BLOCK;
-        let is_counted = self.any(Self::HEAP_BLOCK) || !self.any(uncounted);
+        let is_counted = match self.counting() {
+            Counting::Runtime | Counting::Marked | Counting::HeapBlock => true,
+            Counting::Custom | Counting::StackBlock | Counting::Immortal => false,
+        };
         let is_watched = events::observer().is_some_and(|observer| observer.watches_counts());
         let unless = |custom: Self| self.any(Self::INITIALIZED) && !self.any(custom);
         // ThreadSanitizer learns from a real send that `+initialize` came before it.
         let skippable = |custom: Self| unless(custom) && !tsan::is_present();
-        let ends_unseen = is_counted && !self.any(Self::MAY_HAVE_WEAK_REFERENCES) && !tsan::is_present();
-        self.with(Self::DERIVED, false)
-            .with(Self::COUNTED, is_counted)
-            .with(Self::FAST_COUNT, is_counted && !is_watched && unless(Self::NONE))
-            .with(Self::FAST_AUTORELEASE, unless(Self::CUSTOM_AUTORELEASE | Self::IMMORTAL | Self::STACK_BLOCK))
+        self.with(Self::FAST_COUNT, is_counted && !is_watched && unless(Self::NONE))
+            .with(Self::FAST_WEAK, is_counted && unless(Self::CUSTOM_ALLOWS_WEAK | Self::CUSTOM_RETAIN_WEAK))
+            .with(Self::FAST_AUTORELEASE, self.counting() != Counting::Immortal && unless(Self::CUSTOM_AUTORELEASE))
             .with(
                 Self::FAST_ALLOC,
                 self.any(Self::META) && skippable(Self::CUSTOM_ALLOC | Self::CUSTOM_ALLOC_WITH_ZONE),
             )
             .with(Self::FAST_INIT, skippable(Self::CUSTOM_INIT))
-            .with(Self::FAST_LAST_RELEASE, ends_unseen)
     }
 }
 

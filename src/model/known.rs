@@ -25,6 +25,8 @@ known_selectors! {
     RELEASE = c"release",
     AUTORELEASE = c"autorelease",
     DEALLOC = c"dealloc",
+    RETAIN_COUNT = c"retainCount",
+    ALLOWS_WEAK_REFERENCE = c"allowsWeakReference",
     RETAIN_WEAK_REFERENCE = c"retainWeakReference",
     ALLOC = c"alloc",
     ALLOC_WITH_ZONE = c"allocWithZone:",
@@ -47,6 +49,7 @@ known_selectors! {
     RETHROW = c"rethrow",
     COUNTING_MARKER = c"_ARCCompliantRetainRelease",
     ALLOCATION_MARKER = c"_TrivialAllocInit",
+    WEAK_MARKER = c"_allowsPlainWeakReferences",
     POOL_MARKER = c"_ARCCompatibleAutoreleasePool",
     POOL_WARNING_MARKER = c"_warnsWithoutPool",
 }

@@ -10,6 +10,7 @@ pub mod hooks;
 pub mod ivar;
 pub mod known;
 pub mod list;
+pub mod literals;
 pub mod memo;
 pub mod method;
 pub mod object;
@@ -24,7 +25,7 @@ pub mod shared_table;
 pub mod word_layout;
 
 pub use class::ClassRef;
-pub use flags::Flags;
+pub use flags::{Counting, Flags};
 pub use ivar::Ivar;
 pub use list::List;
 pub use method::{Imp, Method};

@@ -171,7 +171,7 @@ pub fn in_memory(object: Id) -> Id {
 }
 
 #[inline(always)]
-fn pointer_of(object: Id) -> *mut c_void {
+pub fn pointer_of(object: Id) -> *mut c_void {
     object.map_or(null_mut(), Object::as_ptr)
 }
 
@@ -204,11 +204,5 @@ impl Variable {
         let old = self.get();
         self.set(value);
         old
-    }
-
-    /// One atomic step. Returns false if the variable holds something else.
-    #[inline]
-    pub fn clear_if_holding(&self, expected: Id) -> bool {
-        self.0.compare_exchange(pointer_of(expected), null_mut(), Relaxed, Relaxed).is_ok()
     }
 }

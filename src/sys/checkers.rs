@@ -13,20 +13,19 @@ pub fn look_for_leaks() -> bool {
     objc_sanitizer_allocator.is_some() && !tsan::is_present() || valgrind::is_running()
 }
 
-// ORDERING: set while the runtime starts, or before the program starts its threads.
-static HEAP_IS_WATCHED: AtomicBool = AtomicBool::new(false);
-
-pub fn detect() {
-    HEAP_IS_WATCHED.store(objc_sanitizer_allocator.is_some() || valgrind::is_running(), Relaxed);
+/// True if a tool has put its own `malloc` in place, to see every object come and go.
+pub fn replace_malloc() -> bool {
+    objc_sanitizer_allocator.is_some() || valgrind::is_running()
 }
 
-/// For a checker inside the runtime.
+// ORDERING: a thread that misses the change only goes on unwatched for a moment.
+static HEAP_IS_WATCHED: AtomicBool = AtomicBool::new(false);
+
 pub fn start_watching() {
     HEAP_IS_WATCHED.store(true, Relaxed);
 }
 
-/// True if every freed object should go straight back to `free`, where a tool can see it.
 #[inline]
-pub fn watch_the_heap() -> bool {
+pub fn diagnostics_watch_the_heap() -> bool {
     HEAP_IS_WATCHED.load(Relaxed)
 }

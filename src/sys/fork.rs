@@ -29,6 +29,12 @@ impl<T: Send> LockSet for Mutex<T> {
     }
 }
 
+impl<T: Send, const N: usize> LockSet for [Mutex<T>; N] {
+    fn lock_at(&self, index: usize) -> Option<&RawLock> {
+        self.get(index).map(Mutex::raw)
+    }
+}
+
 pub struct AllLocks {
     sets: &'static [&'static dyn LockSet],
     are_held: AtomicBool,

@@ -19,8 +19,10 @@ pub enum Rank {
     SideTable,
     /// Classes, protocols, caches, slots and `+initialize` bookkeeping.
     Runtime,
-    /// Selectors, images, block trampolines and the records of diagnostics. Nothing nests inside these.
+    /// Selectors, images, block trampolines and the records of diagnostics. Only the next nests inside these.
     Leaf,
+    /// The heap and the side counts.
+    Memory,
 }
 
 const SPINS: u32 = 100;
@@ -55,6 +57,11 @@ impl RawLock {
     pub fn is_mine(&self) -> bool {
         // ORDERING: only this thread stores its own id.
         self.owner.load(Relaxed) == thread::id()
+    }
+
+    /// Only a hint.
+    pub fn is_taken(&self) -> bool {
+        self.owner.load(Relaxed) != 0
     }
 
     /// Takes the lock only if no thread, not even this one, has it.
@@ -191,7 +198,7 @@ struct OrderCheck {
 }
 
 #[cfg(debug_assertions)]
-thread_local!(static HELD: std::cell::RefCell<[u16; 3]> = const { std::cell::RefCell::new([0; 3]) });
+thread_local!(static HELD: std::cell::RefCell<[u16; 4]> = const { std::cell::RefCell::new([0; 4]) });
 
 impl OrderCheck {
     #[inline(always)]

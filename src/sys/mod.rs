@@ -3,16 +3,20 @@
 pub mod address_map;
 pub mod alias;
 pub mod allocator;
+pub mod atomic;
 pub mod checkers;
 pub mod fork;
 pub mod image;
 pub mod lock;
+pub mod pages;
+pub mod per_thread;
 pub mod report;
 pub mod side_table;
 pub mod text;
 pub mod thread;
+pub mod thread_exit;
 pub mod tsan;
-pub mod valgrind;
+mod valgrind;
 mod weak_import;
 
 pub(crate) use report::{fatal, warning};
@@ -52,4 +56,20 @@ impl<F: FnMut()> Drop for Finally<F> {
     fn drop(&mut self) {
         (self.0)();
     }
+}
+
+/// Puts `errno` back when dropped: starting, a send, a retain or a free must not change it.
+pub fn keep_errno() -> impl Drop {
+    // SAFETY: it is this thread's, and the guard stays on this thread.
+    let (errno, value) = unsafe { (libc::__errno_location(), *libc::__errno_location()) };
+    // SAFETY: as above.
+    Finally(move || unsafe { errno.write(value) })
+}
+
+/// An environment variable, unless it is empty or the program has privileges that its user lacks.
+pub fn setting(name: &std::ffi::CStr) -> Option<Text<'static>> {
+    unsafe extern "C" {
+        safe fn secure_getenv(name: Text<'_>) -> Option<Text<'static>>;
+    }
+    secure_getenv(Text::new(name)).filter(|value| value.first_byte() != 0)
 }

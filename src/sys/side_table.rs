@@ -70,12 +70,6 @@ impl<V, const SPAN: usize, Extra: StripeExtra> SideTable<V, SPAN, Extra> {
         self.stripe(address).lock()
     }
 
-    /// By the [`stripe_index`] of an address that has been locked before.
-    #[inline(always)]
-    pub fn lock_stripe(&self, index: usize) -> StripeGuard<'_, V, Extra> {
-        self.stripes[index].lock()
-    }
-
     /// Visits every entry, a stripe at a time. `visit` must not run user code.
     pub fn for_each(&self, mut visit: impl FnMut(usize, &V)) {
         for stripe in &self.stripes {
@@ -124,11 +118,6 @@ pub struct StripeGuard<'a, V, Extra> {
 }
 
 impl<V, Extra> StripeGuard<'_, V, Extra> {
-    #[inline(always)]
-    pub fn extra(&self) -> &Extra {
-        &self.stripe.extra
-    }
-
     /// `change` must not run user code: the lock is re-entrant, but the entries are not.
     #[inline(always)]
     pub fn entries<R>(&self, change: impl FnOnce(&mut AddressMap<V>) -> R) -> R {

@@ -1,41 +1,29 @@
 //! Per-thread state, reached without a call.
 //!
 //! The block is initial-exec thread-local storage. When the library is loaded by `dlopen` that
-//! comes out of a small reserve shared by the whole process, so it must stay tiny. Every field
-//! starts as zero.
+//! comes out of a reserve in which glibc allows each library 144 bytes, so anything else goes in
+//! `per_thread`. Every field starts as zero.
 
 use std::arch::{asm, global_asm};
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-/// How many sizes of freed memory a thread keeps for reuse.
-pub const RECYCLED_SIZES: usize = 16;
-/// How many objects a thread can load through weak references without a lock.
-pub const FAVOURITE_OBJECTS: usize = 8;
-
 #[repr(C)]
 pub struct Thread {
     pub pool: PoolState,
     /// The object whose `-autorelease` override is running.
     pub autoreleasing: Cell<usize>,
-    /// The last object that was retained after its last release.
-    pub retained_dying: Cell<usize>,
+    /// The object that the runtime is sending `-retain` or `-release`, plus how many such sends are nested.
+    pub counting: Cell<usize>,
     /// The innermost resolver call in progress.
     pub resolving: Cell<*const c_void>,
     /// The innermost running exception handler.
     pub handler: Cell<*mut c_void>,
     pub stage: Cell<Stage>,
-    /// For each size, how many more freed blocks may be kept.
-    pub recycling_room: [Cell<u16>; RECYCLED_SIZES],
-    pub recycled: [Cell<*mut c_void>; RECYCLED_SIZES],
-    pub favourite_objects: [Favourite; FAVOURITE_OBJECTS],
-}
-
-pub struct Favourite {
-    pub state: Cell<usize>,
-    /// The object, if this thread holds its memory.
-    pub held: Cell<*mut c_void>,
+    pub heap_cache: Cell<*mut c_void>,
+    /// The list in `per_thread`.
+    pub(super) rare: Cell<*mut c_void>,
 }
 
 /// The stack of autoreleased objects.
@@ -46,8 +34,8 @@ pub struct PoolState {
     /// `capacity` while a pool is open and otherwise zero, so that one test covers both.
     pub limit: Cell<usize>,
     pub capacity: Cell<usize>,
-    /// Where the function that autoreleased the top object as its result returned to, or a
-    /// mark if it was a plain autorelease. Zero after a push, a pop or a claim.
+    /// Where the function that autoreleased the top object as its result returned to. Zero after
+    /// any other change to the stack.
     pub returned_to: Cell<usize>,
     /// What every token of this thread starts with.
     pub token_tag: Cell<usize>,

@@ -1,17 +1,13 @@
 //! Requests to valgrind, which do nothing on a real CPU.
 
 use std::arch::asm;
-use std::ffi::c_void;
-use std::ptr::NonNull;
 
 const IS_RUNNING: usize = 0x1001;
-const BLOCK_ALLOCATED: usize = 0x1301;
-const BLOCK_FREED: usize = 0x1302;
 
 /// On a real CPU the rotations cancel out and the answer stays 0.
 #[inline(always)]
-fn request(code: usize, first: usize, second: usize) -> usize {
-    let request = [code, first, second, 0, 0, 0];
+fn request(code: usize) -> usize {
+    let request = [code, 0, 0, 0, 0, 0];
     let mut answer = 0_usize;
     // SAFETY: the sequence leaves every register but the answer as it was.
     unsafe {
@@ -31,17 +27,5 @@ fn request(code: usize, first: usize, second: usize) -> usize {
 
 #[inline]
 pub fn is_running() -> bool {
-    request(IS_RUNNING, 0, 0) != 0
-}
-
-/// Has part of a `malloc` block stand for all of it, so that a pointer to the part is not taken
-/// for a stray one into the block's middle.
-#[inline]
-pub fn note_allocated(memory: NonNull<c_void>, size: usize) {
-    request(BLOCK_ALLOCATED, memory.addr().get(), size);
-}
-
-#[inline]
-pub fn note_freed(memory: NonNull<c_void>) {
-    request(BLOCK_FREED, memory.addr().get(), 0);
+    request(IS_RUNNING) != 0
 }

@@ -12,6 +12,7 @@ use crate::model::events::Event;
 use crate::model::shared_table::hash_name;
 use crate::model::{ClassRef, Object, Sel, known};
 use crate::sys::lock::{Mutex, Rank};
+use crate::sys::per_thread;
 use crate::sys::thread::{self, Stage};
 use crate::sys::{Map, new_map};
 use std::cell::Cell;
@@ -24,11 +25,13 @@ pub struct Checks {
 
 pub static CHECKS: Mutex<Checks> = Mutex::new(Rank::Leaf, Checks { reported: new_map(), stack_blocks: Vec::new() });
 
-thread_local! {
+/// What one thread did last.
+#[derive(Default)]
+struct Recent {
     /// The address and selector of the last send that found no method.
-    static LAST_MISS: Cell<Option<(usize, Sel)>> = const { Cell::new(None) };
+    miss: Cell<Option<(usize, Sel)>>,
     /// A function's result that went on no pool, where it was returned, and the height that it gave the stack.
-    static LOOSE_RESULT: Cell<Option<(Object, List, usize)>> = const { Cell::new(None) };
+    loose_result: Cell<Option<(Object, List, usize)>>,
 }
 
 /// `subject` tells apart the findings of one kind that one stack can have.
@@ -51,7 +54,7 @@ pub fn notice(event: Event) {
         Event::AutoreleasedWithoutPool { .. } if thread::current().stage.get() == Stage::Exiting => {}
         Event::AutoreleasedWithoutPool { object, is_result: false } => report_no_pool(object, sites::current()),
         Event::AutoreleasedWithoutPool { object, is_result: true } => {
-            LOOSE_RESULT.set(Some((object, sites::current(), pool::pending(|_| true))));
+            per_thread::get::<Recent>().loose_result.set(Some((object, sites::current(), pool::pending(|_| true))));
         }
         Event::PoppedOnAnotherThread { token } => {
             let message =
@@ -70,7 +73,7 @@ pub fn settle() {
 
 /// A caller claims a result at once or never, so by the next event it is known which.
 fn settle_loose_result() {
-    if let Some((object, site, height)) = LOOSE_RESULT.take()
+    if let Some((object, site, height)) = per_thread::get::<Recent>().loose_result.take()
         && pool::pending(|_| true) >= height
     {
         report_no_pool(object, site);
@@ -87,12 +90,13 @@ fn report_no_pool(object: Object, site: List) {
 fn check_send(receiver: Object, class: ClassRef, selector: Sel) {
     // A Foundation's forwarding ends in this message, whose argument cannot be seen from here.
     if selector == known::DOES_NOT_RECOGNIZE
-        && let Some((_, missed)) = LAST_MISS.get().filter(|&(address, _)| address == receiver.address())
+        && let Some((_, missed)) =
+            per_thread::get::<Recent>().miss.get().filter(|&(address, _)| address == receiver.address())
     {
         report_unanswered(receiver, missed);
     }
     let Some(method) = lookup::method(class, selector) else {
-        return LAST_MISS.set(Some((receiver.address(), selector)));
+        return per_thread::get::<Recent>().miss.set(Some((receiver.address(), selector)));
     };
     if let (Some(sent), Some(own)) = (selector.types(), method.types)
         && sent != own
@@ -107,7 +111,7 @@ fn check_send(receiver: Object, class: ClassRef, selector: Sel) {
 
 #[cold]
 fn report_unanswered(receiver: Object, selector: Sel) {
-    LAST_MISS.set(None);
+    per_thread::get::<Recent>().miss.set(None);
     let (class, address) = (receiver.class(), receiver.address());
     let send = sends::name(class, selector);
     let finding = Finding::here("unanswered", address, format!("nothing answers {send}, sent to {address:#x}"));

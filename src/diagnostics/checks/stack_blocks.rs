@@ -8,9 +8,9 @@ use crate::diagnostics::peek::{WORD, word_at};
 use crate::diagnostics::report::Finding;
 use crate::diagnostics::sites::List;
 use crate::diagnostics::stack::{self, Frame};
-use crate::dispatch::{lookup, responds};
+use crate::dispatch::lookup;
 use crate::model::events::Event;
-use crate::model::{Flags, Object, known};
+use crate::model::{Counting, Object, known};
 use crate::sys::thread;
 
 #[derive(Clone, Copy)]
@@ -70,12 +70,17 @@ impl Retained {
     }
 }
 
-/// A Foundation gives blocks a `-retain` of their own, which copies.
+fn is_stack_block(object: Object) -> bool {
+    object.try_class().is_some_and(|class| class.is_registered() && class.flags().counting() == Counting::StackBlock)
+}
+
+/// Whether it would after a `-retain` message. A Foundation gives blocks one of their own, which copies.
 fn stays_on_stack(object: Object) -> bool {
-    object.try_class().filter(|class| class.is_registered() && class.is(Flags::STACK_BLOCK)).is_some_and(|class| {
+    is_stack_block(object) && {
+        let class = object.class();
         let root = class.ancestry().last().filter(|&root| Some(root) != class.superclass());
         lookup::listed(class, known::RETAIN) == root.and_then(|root| lookup::listed(root, known::RETAIN))
-    })
+    }
 }
 
 /// Takes this thread's latest entry that `is_wanted`, which runs under a leaf lock.
@@ -108,16 +113,14 @@ fn take_overwritten() -> Option<Retained> {
 
 pub fn notice(event: Event) {
     std::iter::from_fn(take_overwritten).for_each(Retained::report);
-    // Where blocks have counting methods, the runtime goes on to send them.
-    let is_direct = |object: Object| stays_on_stack(object) && !responds(object.class(), known::RETAIN);
     match event {
         Event::Keep(object) if stays_on_stack(object) => {
             let message =
                 format!("the stack block at {:#x} is being kept by retaining it, not copying", object.address());
             report_once(Finding::here("stack-block", object.address(), message), "");
         }
-        Event::Retain(object) if is_direct(object) => retained(object),
-        Event::Release(object) if is_direct(object) => released(object),
+        Event::Retain(object) if is_stack_block(object) => retained(object),
+        Event::Release(object) if is_stack_block(object) => released(object),
         Event::Send { receiver, selector, .. } if selector == known::RETAIN && stays_on_stack(receiver) => {
             retained(receiver)
         }

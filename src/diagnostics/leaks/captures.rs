@@ -8,20 +8,18 @@ use crate::diagnostics::peek::{WORD, owners_at, word_at};
 use crate::diagnostics::sites::List;
 use crate::model::Object;
 use crate::model::block::{Block, Literal};
-use crate::sys::thread::replace_for_scope;
-use std::cell::{Cell, RefCell};
+use crate::sys::{Finally, per_thread};
+use std::cell::RefCell;
 use std::ffi::c_void;
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 
-thread_local! {
-    /// What the innermost copy helper on this thread has retained, if one is running.
-    static RETAINED: Cell<*const RefCell<Vec<usize>>> = const { Cell::new(ptr::null()) };
-}
+/// What each copy helper that is running on this thread has retained, innermost last.
+#[derive(Default)]
+struct Retained(RefCell<Vec<Vec<usize>>>);
 
 fn change_retained(change: impl FnOnce(&mut Vec<usize>)) {
-    // SAFETY: the list is in the frame of a call to `watch_copy` that has not returned.
-    if let Some(retained) = unsafe { RETAINED.get().as_ref() } {
-        change(&mut retained.borrow_mut());
+    if let Some(helpers) = per_thread::existing::<Retained>() {
+        helpers.0.borrow_mut().last_mut().map(change);
     }
 }
 
@@ -51,23 +49,19 @@ pub fn watch_copy(original: Block, memory: NonNull<c_void>, copy: &mut dyn FnMut
     // Copying a heap block raises no event, but its count shows it.
     let live = LIVE.lock();
     let is_block = |address: &usize| live.allocations.get(address).is_some_and(|it| matches!(it.kind, Kind::Block(_)));
-    // SAFETY: just found in the table.
-    let counts: Vec<_> =
-        offsets.clone().map(before).filter(is_block).map(|it| (it, unsafe { owners_at(it) })).collect();
+    let counts: Vec<_> = offsets.clone().map(before).filter(is_block).map(|it| (it, owners_at(it))).collect();
     drop(live);
 
-    let retained = RefCell::new(Vec::new());
-    RETAINED.with(|innermost| {
-        let _scope = replace_for_scope(innermost, &retained);
-        copy();
-    });
+    let (helpers, mut retained) = (per_thread::get::<Retained>(), Vec::new());
+    helpers.0.borrow_mut().push(Vec::new());
+    let finish = Finally(|| retained = helpers.0.borrow_mut().pop().unwrap_or_default());
+    copy();
+    drop(finish);
 
-    let (mut retained, live) = (retained.into_inner(), LIVE.lock());
+    let live = LIVE.lock();
     let is_owned = |&offset: &usize| {
         let captured = after(offset);
-        // SAFETY: called only for an address that is found in the table.
-        let has_gained =
-            || counts.iter().any(|&(block, count)| block == captured && unsafe { owners_at(block) } > count);
+        let has_gained = || counts.iter().any(|&(block, count)| block == captured && owners_at(block) > count);
         match live.allocations.get(&captured).map(|it| it.kind) {
             Some(Kind::Instance) => take_one(&mut retained, captured),
             Some(Kind::Block(_)) => captured != before(offset) || take_one(&mut retained, captured) || has_gained(),

@@ -4,7 +4,7 @@ use super::collections::{self, Collection};
 use crate::diagnostics::for_each_class;
 use crate::diagnostics::peek::WORD;
 use crate::model::ivar::Ownership;
-use crate::model::{ClassRef, Flags, Ivar, Property, Runtime, attributes, encoding};
+use crate::model::{ClassRef, Counting, Ivar, Property, Runtime, attributes, encoding};
 use crate::sys::{Map, Text, new_map};
 
 /// One way in which the objects of a class, or the blocks with the same code, own something.
@@ -131,7 +131,7 @@ impl Plans {
         self.names.push(class.to_string());
         Plan {
             name: self.names.len() as u32 - 1,
-            is_counted: class.is(Flags::COUNTED),
+            is_counted: class.flags().counting() != Counting::Custom,
             words,
             collection: collections::recognize(runtime, class),
             contents: self.link("[]", "element", true, None),

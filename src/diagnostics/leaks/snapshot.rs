@@ -76,8 +76,7 @@ impl Snapshot {
                     graph.add_edge(Edge { target: target.serial, kind });
                 }
             };
-            // SAFETY: as above.
-            let owners = unsafe { owners_at(address) };
+            let owners = owners_at(address);
             // What a dying object points to may have been released already.
             if owners != 0 {
                 plan.words.iter().for_each(|&(offset, link)| add_edge(word(offset), link));

@@ -12,7 +12,7 @@ use super::records::{CompiledProtocol, GnuProtocols, ListAt, Name, NamedMethod, 
 use crate::model::class::RawClass;
 use crate::model::protocol::{Contents, MethodDescription};
 use crate::model::selector::RawSelector;
-use crate::model::{ClassRef, Id, List, Object, Protocol};
+use crate::model::{ClassRef, Id, List, Protocol};
 use crate::sys::Text;
 use ivars::{Bitmap, Ivars};
 use properties::Properties;
@@ -195,7 +195,18 @@ impl File {
         };
         // SAFETY: until the class is installed, this word is null or a name.
         let superclass = unsafe { Text::from_ptr(own.raw.superclass.load(Relaxed).cast()) }.map(Reference::Named);
-        self.reader.add_class(superclass, ClassDraft { class, name, members, ivars, placement, layouts: [None; 2] });
+        self.reader.add_class(
+            superclass,
+            ClassDraft {
+                class,
+                name,
+                members,
+                ivars,
+                placement,
+                layouts: [None; 2],
+                has_gcc_abi: self.has_fragile_ivars,
+            },
+        );
     }
 
     fn read_side(&mut self, methods: &ListAt<Methods>, extra: Option<&ClangClass>) -> Side {
@@ -235,13 +246,7 @@ impl File {
             return;
         }
         // clang links a string to `NSConstantString` if there is one, whatever the list says.
-        let mut classless = Vec::<Object>::new();
-        for &object in objects.iter().flatten() {
-            match object.try_class() {
-                Some(class) => self.reader.add_constant(Some(class)),
-                None => classless.push(object),
-            }
-        }
+        let classless: Vec<_> = objects.iter().flatten().copied().filter(|&it| !self.reader.add_literal(it)).collect();
         if !classless.is_empty() {
             self.reader.add(Reference::Named(class_name), Draft::Constants(classless));
         }

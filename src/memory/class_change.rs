@@ -1,8 +1,9 @@
 //! Keeps an object's entries in the side tables right when its class changes.
 
 use super::association::{self, ASSOCIATIONS};
-use super::weak;
-use super::weak_ticket::REFERENCES;
+use super::count::Count;
+use super::counter::{Counter, Keeper};
+use super::{side_count, weak};
 use crate::model::class::RawClass;
 use crate::model::{ClassRef, Flags, Object};
 
@@ -14,7 +15,7 @@ use crate::model::{ClassRef, Flags, Object};
 /// If `class` is aligned and not null, it is a class.
 #[inline(always)]
 pub unsafe fn set_class(object: Object, class: *mut RawClass) -> *mut RawClass {
-    if ASSOCIATIONS.may_contain(object.address()) || REFERENCES.may_contain(object.address()) {
+    if ASSOCIATIONS.may_contain(object.address()) || side_count::may_have_record(object.address()) {
         // SAFETY: the caller's promise.
         return unsafe { set_class_slowly(object, class) };
     }
@@ -22,26 +23,25 @@ pub unsafe fn set_class(object: Object, class: *mut RawClass) -> *mut RawClass {
 }
 
 #[inline(never)]
-unsafe fn set_class_slowly(object: Object, class: *mut RawClass) -> *mut RawClass {
-    let flags = Flags::NONE
-        .with(Flags::MAY_HAVE_ASSOCIATIONS, ASSOCIATIONS.contains(object.address()))
-        .with(Flags::MAY_HAVE_WEAK_REFERENCES, REFERENCES.contains(object.address()));
-    if flags == Flags::NONE {
-        return object.replace_isa(class);
-    }
+unsafe fn set_class_slowly(object: Object, raw: *mut RawClass) -> *mut RawClass {
     // SAFETY: the caller's promise.
-    change_with_entries(object, class, unsafe { ClassRef::from_ptr(class) }.filter(|_| class.is_aligned()), flags)
-}
-
-#[cold]
-fn change_with_entries(object: Object, raw: *mut RawClass, class: Option<ClassRef>, flags: Flags) -> *mut RawClass {
-    let Some(class) = class else {
+    let Some(class) = unsafe { ClassRef::from_ptr(raw) }.filter(|_| raw.is_aligned()) else {
+        match Counter::if_allocated(object.as_non_null()) {
+            Some(counter) => _ = weak::begin_ending(object, counter),
+            None => weak::forget(object),
+        }
         let old = object.replace_isa(raw);
-        weak::clear_references(object);
         association::end_owner(object);
         return old;
     };
-    class.set(flags);
+    let state = side_count::with_existing_count(object.address(), Count::state);
+    if state.is_some_and(|state| state.is_weakly_referenced()) && Keeper::of(object, class).is_class() {
+        weak::watch_dealloc(class);
+    }
+    if !ASSOCIATIONS.contains(object.address()) {
+        return object.replace_isa(raw);
+    }
+    class.set(Flags::MAY_HAVE_ASSOCIATIONS);
     let old = object.replace_isa(raw);
     match association::private_class(object) {
         Some(hidden) if hidden.as_ptr() == old => hidden.visible().as_ptr(),

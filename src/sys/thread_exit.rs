@@ -1,0 +1,63 @@
+//! Releases what a thread still holds when it ends.
+
+use super::per_thread;
+use super::thread::{self, Stage};
+use std::ffi::{c_int, c_void};
+use std::sync::OnceLock;
+
+struct Handler {
+    /// None if the process had used up its keys when the runtime was loaded.
+    key: Option<libc::pthread_key_t>,
+    release_objects: fn(),
+}
+
+static HANDLER: OnceLock<Handler> = OnceLock::new();
+
+/// Takes the key at once, before the program can use them all.
+pub fn start(release_objects: fn()) {
+    let mut key = 0;
+    // SAFETY: `key` is writable.
+    let is_made = unsafe { libc::pthread_key_create(&mut key, Some(clean_up)) } == 0;
+    HANDLER.get_or_init(|| Handler { key: is_made.then_some(key), release_objects });
+}
+
+/// Has [`clean_up`] run when this thread ends, and returns whether it will. Another library's
+/// destructor may lead here again, and it then runs again.
+#[cold]
+pub fn arm() -> bool {
+    let Some(handler) = HANDLER.get() else { return false };
+    let stage = &thread::current().stage;
+    let is_armed = stage.get() == Stage::Running
+        || match handler.key {
+            // SAFETY: the key exists. Any value but null makes its destructor run.
+            Some(key) => unsafe { libc::pthread_setspecific(key, std::ptr::dangling()) == 0 },
+            None => arm_without_a_key(),
+        };
+    if is_armed && stage.get() == Stage::Fresh {
+        stage.set(Stage::Running);
+    }
+    is_armed
+}
+
+/// Uses the list of C++ `thread_local` destructors. `exit` runs the main thread's, where a key's
+/// destructor would not run, so that thread is left out.
+fn arm_without_a_key() -> bool {
+    unsafe extern "C" {
+        fn __cxa_thread_atexit_impl(
+            run: extern "C" fn(*mut c_void),
+            argument: *mut c_void,
+            image: *const c_void,
+        ) -> c_int;
+    }
+    // SAFETY: the library is never unloaded, and the last argument need only be an address in it.
+    unsafe {
+        libc::gettid() == libc::getpid()
+            || __cxa_thread_atexit_impl(clean_up, std::ptr::null_mut(), (&raw const HANDLER).cast()) == 0
+    }
+}
+
+extern "C" fn clean_up(_: *mut c_void) {
+    thread::current().stage.set(Stage::Exiting);
+    HANDLER.get().into_iter().for_each(|handler| (handler.release_objects)());
+    per_thread::drop_all();
+}

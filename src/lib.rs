@@ -21,6 +21,8 @@ mod model;
 
 mod sys;
 
+mod arch;
+
 #[cfg(feature = "loom")]
 pub use memory::side_count::stripe_of;
 

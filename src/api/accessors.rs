@@ -5,7 +5,7 @@
 //! pointers of a copy are to values of the size or type that is copied.
 
 use super::c_types::{Bool, Selector};
-use crate::dispatch::cpu::pass_return_address;
+use crate::arch::return_site::pass_return_address;
 use crate::memory::accessor::{self, PROPERTY_LOCKS, Semantics};
 use crate::model::Id;
 use std::ffi::c_void;

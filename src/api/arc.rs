@@ -1,6 +1,6 @@
 //! Counting and autorelease pools.
 
-use crate::dispatch::cpu::pass_return_address;
+use crate::arch::return_site::pass_return_address;
 use crate::memory::count::State;
 use crate::memory::counter::{Counter, own_counter};
 use crate::memory::{accessor, ownership, pool, release, retain};
@@ -49,8 +49,14 @@ macro_rules! with_return_address {
 with_return_address! {
     objc_autoreleaseReturnValue(object, returns_to) { pool::autorelease_result(object, returns_to) }
     objc_retainAutoreleaseReturnValue(object, returns_to) { pool::autorelease_result(retain(object), returns_to) }
-    objc_retainAutoreleasedReturnValue(object, claimed_at) { pool::claim_result(object, claimed_at) }
-    objc_unsafeClaimAutoreleasedReturnValue(object, claimed_at) { pool::discard_result(object, claimed_at) }
+    objc_retainAutoreleasedReturnValue(object, claimed_at) {
+        // SAFETY: the macro passes the return address.
+        unsafe { pool::claim_result(object, claimed_at) }
+    }
+    objc_unsafeClaimAutoreleasedReturnValue(object, claimed_at) {
+        // SAFETY: as above.
+        unsafe { pool::discard_result(object, claimed_at) }
+    }
 }
 
 #[unsafe(no_mangle)]

@@ -1,7 +1,7 @@
 //! Which executable or library each class comes from.
 
 use super::c_types::{Bool, Class, Out, Str, copy_list};
-use crate::dispatch::cpu::pass_return_address;
+use crate::arch::return_site::pass_return_address;
 use crate::model::block::Block;
 use crate::model::hooks::Hook;
 use crate::model::{ClassRef, Flags, Protocol, Runtime, registry};

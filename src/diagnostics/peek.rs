@@ -1,6 +1,7 @@
 //! Reads memory that belongs to the program.
 
 use crate::memory::counter::Counter;
+pub use crate::sys::pages::is_readable;
 use std::ptr::{self, NonNull};
 
 pub const WORD: usize = size_of::<usize>();
@@ -19,16 +20,6 @@ pub unsafe fn word_at(address: usize) -> usize {
 /// By the runtime's count.
 pub fn owners_at(address: usize) -> usize {
     NonNull::new(ptr::with_exposed_provenance_mut(address)).map_or(0, |memory| Counter::of(memory).state().owners())
-}
-
-/// Whether the word at `address`, which is not zero, can be read.
-pub fn is_readable(address: usize) -> bool {
-    // SAFETY: the kernel reads a signal set there, and then refuses the invalid operation.
-    unsafe {
-        let errno = *libc::__errno_location();
-        libc::syscall(libc::SYS_rt_sigprocmask, -1, address, 0_usize, WORD);
-        libc::__errno_location().replace(errno) != libc::EFAULT
-    }
 }
 
 /// How many of the `wanted` bytes at `start`, which is readable, can be read.

@@ -5,7 +5,7 @@
 //! | [`count`], [`heap`], [`side_count`] | the count word, and its two homes |
 //! | [`counter`], [`allocation`] | who keeps an object's count; where its memory comes from |
 //! | [`ownership`], [`instance`] | retain and release; making and destroying an instance |
-//! | [`weak_variable`], [`weak`], [`pool`] | weak references; autorelease pools |
+//! | [`weak_variable`], [`weak`], [`hand_off`], [`pool`] | weak references; autorelease pools |
 //! | [`accessor`], [`association`], [`monitor`], [`ivars`], [`class_change`] | what is built on them |
 //!
 //! The one step back is an object's end, when [`instance`] ends its weak references and associations.
@@ -16,6 +16,7 @@ pub mod association;
 pub mod class_change;
 pub mod count;
 pub mod counter;
+mod hand_off;
 pub mod heap;
 pub mod instance;
 pub mod ivars;

@@ -4,9 +4,10 @@
 //! Foundation keeps pools of its own, these functions use those.
 
 use super::counter::{Counter, Keeper};
+use super::hand_off::Site;
 use super::ownership::{on_heap_with, ready_class};
 use super::{release, retain};
-use crate::dispatch::{cpu, responds, send, send_with};
+use crate::dispatch::{responds, send, send_with};
 use crate::model::events::{self, Event};
 use crate::model::object::in_memory;
 use crate::model::{ClassRef, Counting, Flags, Id, Object, known, pool_owner};
@@ -27,12 +28,6 @@ const SIGNATURE_MASK: usize = 0xff << 56;
 const THREAD_SHIFT: u32 = 40;
 const HEIGHT_MASK: usize = (1 << THREAD_SHIFT) - 1;
 const OUTERMOST: usize = 1;
-
-/// How far past the call that returned an object the caller may claim it. The usual distance is 8
-/// bytes; unoptimised code spills the result first.
-const CLAIM_DISTANCE: usize = 64;
-/// Too little room for one function's end and another's two calls.
-const SAME_FUNCTION_DISTANCE: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Stack(&'static PoolState);
@@ -292,47 +287,49 @@ fn autorelease_result_slowly(object: Object, returns_to: usize) -> Id {
     Some(object)
 }
 
-/// Takes `object` back from the pool, if the call just before `claimed_at` returned it. Compiled
-/// code that does not claim its result, or claims it later, relies on the pool to keep it.
+/// Where `object` may have been handed over, if it is on top of the stack as some function's result.
+///
+/// # Safety
+/// `claimed_at` is the running function's return address.
 #[inline(always)]
-fn take_back(object: Id, claimed_at: usize) -> bool {
+unsafe fn site_of_result(object: Id, claimed_at: usize) -> Option<Site> {
     let stack = Stack::current();
-    let returned_to = stack.0.returned_to.replace(0);
-    let distance = claimed_at.wrapping_sub(returned_to);
-    let is_handed_over = object.is_some()
-        && stack.objects().last().copied() == object
-        && (distance <= SAME_FUNCTION_DISTANCE || returned_to != 0 && may_claim_from_afar(claimed_at, distance));
-    if is_handed_over {
-        stack.pop();
-    }
-    is_handed_over
+    // SAFETY: the caller's promise, and `autorelease_result` left the note.
+    let site = unsafe { Site::between(stack.0.returned_to.replace(0), claimed_at) }?;
+    (stack.objects().last().copied()? == object?).then_some(site)
 }
 
-#[cold]
-#[inline(never)]
-fn may_claim_from_afar(claimed_at: usize, distance: usize) -> bool {
-    distance <= CLAIM_DISTANCE && follows(claimed_at, distance)
-}
-
-/// A function built without tail calls, as under a sanitizer, gives an address in itself and not in
-/// its caller. A claim near that is in the next function, and is about some other call.
-fn follows(claimed_at: usize, distance: usize) -> bool {
-    // SAFETY: both ends are in code, and too close to have an unmapped page between them.
-    !cpu::may_return(unsafe {
-        std::slice::from_raw_parts(ptr::with_exposed_provenance(claimed_at - distance), distance)
-    })
-}
-
-/// Becomes an owner of a function's result.
+/// Becomes an owner of a function's result; see `hand_off`.
+///
+/// # Safety
+/// `claimed_at` is the running function's return address.
 #[inline(always)]
-pub fn claim_result(object: Id, claimed_at: usize) -> Id {
-    if take_back(object, claimed_at) { object } else { retain(object) }
+pub unsafe fn claim_result(object: Id, claimed_at: usize) -> Id {
+    #[cold]
+    #[inline(never)]
+    fn claim_slowly(object: Id, site: Site) -> Id {
+        if site.is_direct() { Stack::current().pop() } else { retain(object) }
+    }
+
+    // SAFETY: the caller's promise.
+    match unsafe { site_of_result(object, claimed_at) } {
+        Some(site) if site.is_known_to_be_direct() => {
+            Stack::current().pop();
+            object
+        }
+        Some(site) => claim_slowly(object, site),
+        None => retain(object),
+    }
 }
 
 /// Gives up a function's result at once, if that can be done.
-pub fn discard_result(object: Id, claimed_at: usize) -> Id {
-    if take_back(object, claimed_at) {
-        release(object);
+///
+/// # Safety
+/// As for [`claim_result`].
+pub unsafe fn discard_result(object: Id, claimed_at: usize) -> Id {
+    // SAFETY: the caller's promise.
+    if unsafe { site_of_result(object, claimed_at) }.is_some_and(Site::is_direct) {
+        release(Stack::current().pop());
     }
     object
 }

@@ -1,4 +1,4 @@
-//! Memory straight from the system. Every address and length is a multiple of [`LARGEST_PAGE`].
+//! Memory straight from the system. What is mapped or discarded lies at a multiple of [`LARGEST_PAGE`].
 
 use super::keep_errno;
 use std::ptr;
@@ -33,4 +33,14 @@ pub unsafe fn discard(address: usize, length: usize) {
     let _errno = keep_errno();
     // SAFETY: the caller's promise.
     unsafe { libc::madvise(ptr::with_exposed_provenance_mut(address), length, libc::MADV_DONTNEED) };
+}
+
+/// Has the kernel try, so that an execute-only or missing page causes no fault.
+pub fn is_readable(address: usize) -> bool {
+    let (_errno, word) = (keep_errno(), address & !(align_of::<u32>() - 1));
+    // SAFETY: this compares the word with zero, and then wakes and moves no waiter.
+    let result = unsafe {
+        libc::syscall(libc::SYS_futex, word, libc::FUTEX_CMP_REQUEUE | libc::FUTEX_PRIVATE_FLAG, 0, 0_usize, word, 0)
+    };
+    result == 0 || std::io::Error::last_os_error().raw_os_error() == Some(libc::EAGAIN)
 }

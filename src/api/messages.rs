@@ -2,61 +2,62 @@
 
 use super::c_types::Selector;
 use crate::dispatch::messenger::Super;
-use crate::dispatch::result::{declared_result, likely_result, result_in_memory};
 use crate::dispatch::{cache, cpu, forward, initialize};
 use crate::model::encoding::ReturnKind;
 use crate::model::hooks::{FORWARD_HANDLER, FORWARD_HANDLER_STRET};
 use crate::model::{Id, Imp, Object, Sel};
 
-type ResultOf = fn(Sel) -> ReturnKind;
-
 #[inline(always)]
-fn lookup(receiver: Id, selector: Sel, result: ResultOf, result_for_nil: impl Fn(Sel) -> ReturnKind) -> Imp {
+fn lookup(receiver: Id, selector: Sel) -> Imp {
     #[cold]
     #[inline(never)]
-    fn slowly(receiver: Object, selector: Sel, result: ResultOf) -> Imp {
+    fn slowly(receiver: Object, selector: Sel) -> Imp {
         let class = receiver.class();
-        cache::sendable(class, selector).unwrap_or_else(|| forward::imp_for_receiver(receiver, class, selector, result))
+        cache::sendable(class, selector).unwrap_or_else(|| forward::imp_for_receiver(receiver, class, selector))
     }
 
-    let Some(receiver) = receiver else { return for_nil(selector, result_for_nil) };
+    let Some(receiver) = receiver else { return for_nil() };
     let cached = receiver.quick_class().and_then(|class| cache::sendable(class, selector));
-    cached.unwrap_or_else(|| slowly(receiver, selector, result))
+    cached.unwrap_or_else(|| slowly(receiver, selector))
 }
 
 #[cold]
 #[inline(never)]
-fn for_nil(selector: Sel, result: impl Fn(Sel) -> ReturnKind) -> Imp {
-    cpu::zero_imp(result(selector))
+fn for_nil() -> Imp {
+    cpu::any_zero_imp()
 }
 
 #[cold]
 #[inline(never)]
-fn for_no_class(selector: Sel, result: ResultOf) -> Imp {
-    cpu::forwarder(result(selector))
+fn for_no_class() -> Imp {
+    cpu::any_forwarder()
+}
+
+/// libobjc2's own lookups give nil a `long double` zero, and their callers may take it off the x87
+/// stack. The older ones must not: gcc writes `D` for `__float128` too, which nobody would take off.
+#[cold]
+fn for_nil_in_gnustep_abi(selector: Sel) -> Imp {
+    let is_long_double = selector.types().is_some_and(|types| types.first_byte() == b'D');
+    if is_long_double { cpu::zero_imp(ReturnKind::X87) } else { cpu::any_zero_imp() }
 }
 
 #[inline(always)]
-pub fn lookup_super(
-    target: &Super,
-    selector: Sel,
-    result: ResultOf,
-    result_for_nil: impl Fn(Sel) -> ReturnKind,
-) -> Imp {
+pub fn lookup_super(target: &Super, selector: Sel) -> Imp {
     match *target {
-        Super { receiver: None, .. } => for_nil(selector, result_for_nil),
-        Super { class: None, .. } => for_no_class(selector, result),
-        Super { receiver: Some(receiver), class: Some(class) } => cache::sendable(class, selector)
-            .unwrap_or_else(|| forward::imp_for_receiver(receiver, class, selector, result)),
+        Super { receiver: None, .. } => for_nil(),
+        Super { class: None, .. } => for_no_class(),
+        Super { receiver: Some(receiver), class: Some(class) } => {
+            cache::sendable(class, selector).unwrap_or_else(|| forward::imp_for_receiver(receiver, class, selector))
+        }
     }
 }
 
 /// For a caller that reads its receiver again afterwards.
 pub fn lookup_and_redirect(receiver: &mut Id, selector: Sel) -> Imp {
-    let Some(object) = *receiver else { return for_nil(selector, declared_result) };
+    let Some(object) = *receiver else { return for_nil_in_gnustep_abi(selector) };
     let class = object.class();
     cache::sendable(class, selector).unwrap_or_else(|| {
-        let (target, imp) = forward::route(object, class, selector).finish(|| likely_result(selector));
+        let (target, imp) = forward::route(object, class, selector).finish_lookup();
         *receiver = Some(target);
         imp
     })
@@ -64,22 +65,22 @@ pub fn lookup_and_redirect(receiver: &mut Id, selector: Sel) -> Imp {
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_msg_lookup(receiver: Id, selector: Sel) -> Imp {
-    lookup(receiver, selector, likely_result, declared_result)
+    lookup(receiver, selector)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_msg_lookup_stret(receiver: Id, selector: Sel) -> Imp {
-    lookup(receiver, selector, result_in_memory, result_in_memory)
+    lookup(receiver, selector)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_msg_lookup_super(target: &Super, selector: Sel) -> Imp {
-    lookup_super(target, selector, likely_result, declared_result)
+    lookup_super(target, selector)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_msg_lookup_super_stret(target: &Super, selector: Sel) -> Imp {
-    lookup_super(target, selector, result_in_memory, result_in_memory)
+    lookup_super(target, selector)
 }
 
 #[unsafe(no_mangle)]

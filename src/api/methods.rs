@@ -1,7 +1,7 @@
 //! Finding, adding and replacing methods.
 
 use super::c_types::{Class, Out, Selector, Str, copy_list};
-use crate::dispatch::{cache, forward, lookup, responds, result};
+use crate::dispatch::{cache, cpu, forward, lookup, responds};
 use crate::edit::methods;
 use crate::model::encoding::ReturnKind;
 use crate::model::{ClassRef, Id, Imp, Method, Runtime, Sel};
@@ -44,18 +44,18 @@ pub extern "C" fn __objc_responds_to(object: Id, selector: Selector) -> bool {
 }
 
 #[inline(always)]
-fn implementation(class: ClassRef, selector: Sel, result: fn(Sel) -> ReturnKind) -> Imp {
-    cache::sendable(class, selector).unwrap_or_else(|| forward::imp_for_class(class, selector, result))
+fn implementation(class: ClassRef, selector: Sel, forwarder: Imp) -> Imp {
+    cache::sendable(class, selector).unwrap_or_else(|| forward::imp_for_class(class, selector, forwarder))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn class_getMethodImplementation(class: Class, selector: Selector) -> Option<Imp> {
-    Some(implementation(class?, selector?, result::likely_result))
+    Some(implementation(class?, selector?, cpu::any_forwarder()))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn class_getMethodImplementation_stret(class: Class, selector: Selector) -> Option<Imp> {
-    Some(implementation(class?, selector?, result::result_in_memory))
+    Some(implementation(class?, selector?, cpu::forwarder(ReturnKind::Memory { size: 0 })))
 }
 
 #[unsafe(no_mangle)]

@@ -17,10 +17,7 @@ fn find(name: Str<'_>) -> Selector {
 
 /// One for each distinct signature.
 fn typed_selectors(name: Str<'_>) -> Vec<Sel> {
-    find(name)
-        .into_iter()
-        .flat_map(|name| name.signatures().into_iter().map(move |types| name.with_types(types)))
-        .collect()
+    find(name).into_iter().flat_map(|name| name.signatures().map(move |types| name.with_types(types))).collect()
 }
 
 #[unsafe(no_mangle)]
@@ -74,14 +71,15 @@ pub extern "C" fn sel_getTypeEncoding(selector: Selector) -> Str<'static> {
 #[unsafe(no_mangle)]
 pub extern "C" fn sel_getTypedSelector(name: Str<'_>) -> Selector {
     let name = find(name)?;
-    if let [only] = name.signatures()[..] { Some(name.with_types(only)) } else { None }
+    let mut signatures = name.signatures();
+    signatures.next().filter(|_| signatures.next().is_none()).map(|only| name.with_types(only))
 }
 
 /// # Safety
 /// `types` is null or has room for `capacity` strings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sel_copyTypes_np(name: Str<'_>, types: *mut Text<'static>, capacity: c_uint) -> c_uint {
-    let signatures = find(name).map(Sel::signatures).unwrap_or_default();
+    let signatures: Vec<_> = find(name).into_iter().flat_map(Sel::signatures).collect();
     // SAFETY: the caller's promise.
     unsafe { fill(types, capacity as usize, &signatures) };
     signatures.len() as c_uint

@@ -5,7 +5,6 @@ use super::c_types::{Class, Out, Selector, give};
 use super::messages::{lookup_and_redirect, lookup_super};
 use super::methods::MethodRef;
 use crate::dispatch::messenger::Super;
-use crate::dispatch::result::{declared_result, likely_result};
 use crate::dispatch::{cache, lookup, slot};
 use crate::edit::methods::cache_version;
 use crate::model::hooks::Slot;
@@ -43,7 +42,7 @@ pub extern "C-unwind" fn objc_msg_lookup_sender(receiver: &mut Id, selector: Sel
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_slot_lookup_super(target: &Super, selector: Sel) -> *const Slot {
-    let imp = lookup_super(target, selector, likely_result, declared_result);
+    let imp = lookup_super(target, selector);
     slot_for(target.receiver.and(target.class), selector, imp)
 }
 
@@ -59,7 +58,7 @@ pub extern "C-unwind" fn objc_slot_lookup_version(receiver: &mut Id, selector: S
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_slot_lookup_super2(target: &Super, selector: Sel) -> Slot2 {
-    let imp = lookup_super(target, selector, likely_result, declared_result);
+    let imp = lookup_super(target, selector);
     let class = target.receiver.and(target.class);
     listed_method(class, selector, imp).unwrap_or_else(|| as_slot2(slot_for(class, selector, imp)))
 }

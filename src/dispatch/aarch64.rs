@@ -1,7 +1,7 @@
 //! What is particular to aarch64. The messengers are in `aarch64.s`.
 
 use super::cache::Bucket;
-use super::{messenger, result};
+use super::messenger;
 use crate::model::class::RawClass;
 use crate::model::encoding::ReturnKind;
 use crate::model::record::CacheHeader;
@@ -15,7 +15,7 @@ pub fn start() {}
 const _: () = assert!(offset_of!(Bucket, key) == 0, "`ldar` takes no offset");
 
 global_asm!(
-    ".hidden {miss}, {clear_result}, {tagged_classes}",
+    ".hidden {miss}, {tagged_classes}",
     include_str!("aarch64.s"),
     superclass = const offset_of!(RawClass, superclass),
     cache = const offset_of!(RawClass, cache),
@@ -30,13 +30,11 @@ global_asm!(
     above = const messenger::ABOVE,
     forward = const messenger::FORWARD,
     miss = sym messenger::miss,
-    clear_result = sym result::clear_result,
     tagged_classes = sym object::TAGGED_CLASSES,
 );
 
 unsafe extern "C" {
     fn objc_return_zero();
-    fn objc_return_cleared();
     fn _objc_msgForward();
     fn _objc_msgForward_stret();
     fn __clear_cache(start: *const [u8; 16], end: *const [u8; 16]);
@@ -47,17 +45,25 @@ pub fn moves_arguments(_result: ReturnKind) -> bool {
     false
 }
 
+/// Returns zero in registers, and leaves a result in memory as it is.
 #[inline]
-pub fn zero_imp(result: ReturnKind) -> Imp {
-    Imp::of(if matches!(result, ReturnKind::Memory { .. }) { objc_return_cleared as _ } else { objc_return_zero as _ })
+pub fn zero_imp(_result: ReturnKind) -> Imp {
+    any_zero_imp()
+}
+
+/// Like [`zero_imp`], for a caller that may expect any result.
+#[inline]
+pub fn any_zero_imp() -> Imp {
+    Imp::of(objc_return_zero as _)
 }
 
 pub fn forwarder(result: ReturnKind) -> Imp {
-    Imp::of(if matches!(result, ReturnKind::Memory { .. }) {
-        _objc_msgForward_stret as _
-    } else {
-        _objc_msgForward as _
-    })
+    if matches!(result, ReturnKind::Memory { .. }) { Imp::of(_objc_msgForward_stret as _) } else { any_forwarder() }
+}
+
+/// Forwards for a caller that may expect any result.
+pub fn any_forwarder() -> Imp {
+    Imp::of(_objc_msgForward as _)
 }
 
 /// Code that calls the block stored `distance` bytes after its own start: the receiver replaces

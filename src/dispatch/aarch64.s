@@ -1,7 +1,7 @@
 // The messengers for aarch64.
 //
 // In: the method's own arguments, with the receiver in x0 and the selector in x1. A pointer to the
-// result travels in x8, so the `_stret` forms differ only in how a dropped message returns.
+// result travels in x8, so the `_stret` forms do the same as the others.
 // Out: a jump to the method with x0 to x8, q0 to q7 and the stack as they were.
 // Scratch: x9 to x11, x17 and the flags. The jump goes through x17, which a `bti c` pad accepts.
 //
@@ -135,7 +135,7 @@ BY_REFERENCE objc_msgSendSuper2_stret_fixup, objc_msgSendSuper2_stret
 INVOKER method_invoke
 INVOKER method_invoke_stret
 
-// Zero in every register that a result can use.
+// Zero in every register that a result can use. x8 may hold anything, so memory is left alone.
 .hidden objc_return_zero
 ENTRY objc_return_zero
     mov x0, #0
@@ -145,12 +145,6 @@ ENTRY objc_return_zero
 .endr
     ret
 END objc_return_zero
-
-.hidden objc_return_cleared
-ENTRY objc_return_cleared
-    mov x0, x8
-    b {clear_result}
-END objc_return_cleared
 
 // In: a messenger's arguments, and its form in x9.
 .hidden objc_messenger_miss

@@ -3,6 +3,10 @@
 //! In order: Foundation's `objc_proxy_lookup` if set, and otherwise the class's resolver; the
 //! forwarding hooks if set; `-forwardingTargetForSelector:`; `-doesNotRecognizeSelector:`. Failing
 //! all of them the message is dropped. Everything here runs user code, and no answer is cached.
+//!
+//! Nothing here reads a type encoding, which shows neither packing, nor which vector registers the
+//! caller uses, nor whether a C++ class is trivial. How a result returns is known from the
+//! messenger that was called. A lookup does not know it, and gives code that suits any result.
 
 use super::{cpu, lookup, responds, send_with};
 use crate::model::encoding::ReturnKind;
@@ -25,16 +29,25 @@ pub enum Route {
 }
 
 impl Route {
-    pub fn finish(self, result: impl FnOnce() -> ReturnKind) -> (Object, Imp) {
+    /// For a send whose kind of result is known.
+    pub fn finish(self, result: ReturnKind) -> (Object, Imp) {
         match self {
             Self::Call(receiver, imp) => (receiver, imp),
             Self::Handler(receiver) => {
-                let result = result();
                 let handler =
                     if cpu::moves_arguments(result) { FORWARD_HANDLER_STRET.get() } else { FORWARD_HANDLER.get() };
                 (receiver, handler.unwrap_or_else(|| cpu::zero_imp(result)))
             }
-            Self::Dropped(receiver) => (receiver, cpu::zero_imp(result())),
+            Self::Dropped(receiver) => (receiver, cpu::zero_imp(result)),
+        }
+    }
+
+    /// For a lookup, whose caller may expect any kind of result.
+    pub fn finish_lookup(self) -> (Object, Imp) {
+        match self {
+            Self::Call(receiver, imp) => (receiver, imp),
+            Self::Handler(receiver) => (receiver, cpu::any_forwarder()),
+            Self::Dropped(receiver) => (receiver, cpu::any_zero_imp()),
         }
     }
 }
@@ -99,26 +112,26 @@ fn follow(mut found: Found, mut receiver: Object, selector: Sel) -> Route {
 /// For a lookup that missed the cache and whose caller will keep its receiver.
 #[cold]
 #[inline(never)]
-pub fn imp_for_receiver(receiver: Object, class: ClassRef, selector: Sel, result: fn(Sel) -> ReturnKind) -> Imp {
+pub fn imp_for_receiver(receiver: Object, class: ClassRef, selector: Sel) -> Imp {
     let found = match find(receiver, class, selector) {
         Ok(imp) => Some(imp),
         // Only the forwarder can put the proxy in the receiver's place.
         Err(Some(_)) => None,
         Err(None) => ask_hooks(Some(receiver), selector),
     };
-    found.unwrap_or_else(|| cpu::forwarder(result(selector)))
+    found.unwrap_or_else(cpu::any_forwarder)
 }
 
 /// For `class_getMethodImplementation`, which has no receiver.
 #[cold]
 #[inline(never)]
-pub fn imp_for_class(class: ClassRef, selector: Sel, result: fn(Sel) -> ReturnKind) -> Imp {
+pub fn imp_for_class(class: ClassRef, selector: Sel, forwarder: Imp) -> Imp {
     let resolved = || {
         resolve(class, selector);
         lookup::ready(class, selector)
     };
     let found = lookup::ready(class, selector).or_else(resolved).or_else(|| ask_hooks(None, selector));
-    found.unwrap_or_else(|| cpu::forwarder(result(selector)))
+    found.unwrap_or(forwarder)
 }
 
 struct Resolving {

@@ -1,6 +1,6 @@
 //! Where the assembly messengers of both CPUs go when the cache has no answer.
 
-use super::{forward, result};
+use super::forward;
 use crate::model::encoding::ReturnKind;
 use crate::model::{ClassRef, Id, Imp, Object, Sel};
 
@@ -51,14 +51,12 @@ pub unsafe extern "C-unwind" fn miss(message: &mut Message, form: usize) -> Imp 
         }
         _ => forward::route(receiver, receiver.class(), selector),
     };
-    let (receiver, imp) = route.finish(|| match form & RESULT_KIND {
-        STRET => result::result_in_memory(selector),
+    let (receiver, imp) = route.finish(match form & RESULT_KIND {
+        // No messenger knows the size, and nothing here needs it.
+        STRET => ReturnKind::Memory { size: 0 },
         FPRET => ReturnKind::X87,
         FP2RET => ReturnKind::X87Pair,
-        // The arguments did not move, whatever the types say.
-        _ => Some(result::declared_result(selector))
-            .filter(|&kind| !super::cpu::moves_arguments(kind))
-            .unwrap_or(ReturnKind::Registers),
+        _ => ReturnKind::Registers,
     });
     message.receiver = receiver;
     imp

@@ -5,7 +5,6 @@ pub mod forward;
 pub mod initialize;
 pub mod lookup;
 pub mod messenger;
-pub mod result;
 pub mod slot;
 
 #[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
@@ -21,7 +20,7 @@ use crate::model::{Imp, Object, Sel};
 fn route(receiver: Object, selector: Sel) -> (Object, Imp) {
     match cache::sendable(receiver.class(), selector) {
         Some(imp) => (receiver, imp),
-        None => forward::route(receiver, receiver.class(), selector).finish(|| ReturnKind::Registers),
+        None => forward::route(receiver, receiver.class(), selector).finish(ReturnKind::Registers),
     }
 }
 

@@ -1,7 +1,7 @@
 //! What is particular to x86_64. The messengers are in `x86_64.s`.
 
 use super::cache::Bucket;
-use super::{messenger, result};
+use super::messenger;
 use crate::model::class::RawClass;
 use crate::model::encoding::ReturnKind;
 use crate::model::record::CacheHeader;
@@ -28,7 +28,7 @@ pub fn start() {
 }
 
 global_asm!(
-    ".hidden {miss}, {clear_result}, {tagged_classes}, {vector_support}",
+    ".hidden {miss}, {tagged_classes}, {vector_support}",
     include_str!("x86_64.s"),
     superclass = const offset_of!(RawClass, superclass),
     cache = const offset_of!(RawClass, cache),
@@ -49,7 +49,6 @@ global_asm!(
     sse = const SSE,
     avx = const AVX,
     miss = sym messenger::miss,
-    clear_result = sym result::clear_result,
     tagged_classes = sym object::TAGGED_CLASSES,
     vector_support = sym VECTOR_SUPPORT,
 );
@@ -58,11 +57,10 @@ unsafe extern "C" {
     fn objc_return_zero();
     fn objc_return_zero_x87();
     fn objc_return_zero_x87_pair();
-    fn objc_return_cleared();
+    fn objc_return_untouched();
+    fn objc_return_nothing();
     fn _objc_msgForward();
     fn _objc_msgForward_stret();
-    fn objc_forward_x87();
-    fn objc_forward_x87_pair();
 }
 
 /// Whether a pointer to the result comes before the receiver.
@@ -70,23 +68,30 @@ pub fn moves_arguments(result: ReturnKind) -> bool {
     matches!(result, ReturnKind::Memory { .. })
 }
 
+/// Returns zero in registers, and leaves a result in memory as it is.
 #[inline]
 pub fn zero_imp(result: ReturnKind) -> Imp {
     Imp::of(match result {
         ReturnKind::Registers => objc_return_zero as _,
         ReturnKind::X87 => objc_return_zero_x87 as _,
         ReturnKind::X87Pair => objc_return_zero_x87_pair as _,
-        ReturnKind::Memory { .. } => objc_return_cleared as _,
+        ReturnKind::Memory { .. } => objc_return_untouched as _,
     })
 }
 
+/// Like [`zero_imp`], for a caller that may expect any result. It leaves the x87 stack alone.
+#[inline]
+pub fn any_zero_imp() -> Imp {
+    Imp::of(objc_return_nothing as _)
+}
+
 pub fn forwarder(result: ReturnKind) -> Imp {
-    Imp::of(match result {
-        ReturnKind::Registers => _objc_msgForward as _,
-        ReturnKind::X87 => objc_forward_x87 as _,
-        ReturnKind::X87Pair => objc_forward_x87_pair as _,
-        ReturnKind::Memory { .. } => _objc_msgForward_stret as _,
-    })
+    if moves_arguments(result) { Imp::of(_objc_msgForward_stret as _) } else { any_forwarder() }
+}
+
+/// Forwards for a caller that may expect any result.
+pub fn any_forwarder() -> Imp {
+    Imp::of(_objc_msgForward as _)
 }
 
 /// Code that calls the block stored `distance` bytes after its own start: the receiver replaces

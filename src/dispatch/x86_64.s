@@ -13,6 +13,7 @@
     .type \name, @function
 \name:
     .cfi_startproc
+    endbr64
 .endm
 
 .macro END name
@@ -83,13 +84,23 @@ ENTRY \name, 6
 END \name
 .endm
 
-.macro FORWARDER name, receiver, form, on_nil
-ENTRY \name
-    test \receiver, \receiver
-    jz \on_nil
-    mov r11d, \form
+// For code that is called both with and without a pointer to the result. rsi is then the receiver
+// or the selector, and only a selector begins with a negative word: see `selector.rs`.
+// Goes to `target` if rdi points to the result. Scratch: the flags.
+.macro IF_RESULT_IN_MEMORY target
+    test sil, {tag_mask}
+    jnz \target
+    test rsi, rsi
+    jz \target
+    cmp qword ptr [rsi], 0
+    jns \target
+.endm
+
+.macro FORWARD_IN_MEMORY
+    test rsi, rsi
+    jz objc_return_untouched
+    mov r11d, {stret}|{forward}
     jmp objc_messenger_miss
-END \name
 .endm
 
 // The selector argument points to a record whose second word is the selector.
@@ -123,11 +134,19 @@ SUPER_MESSENGER objc_msgSendSuper_stret, rsi, rdx, {stret}|{to_super}, 0, objc_r
 SUPER_MESSENGER objc_msgSendSuper2, rdi, rsi, {plain}|{above}, 1, objc_return_zero
 SUPER_MESSENGER objc_msgSendSuper2_stret, rsi, rdx, {stret}|{above}, 1, objc_return_untouched
 
-FORWARDER _objc_msgForward, rdi, {plain}|{forward}, objc_return_zero
-FORWARDER _objc_msgForward_stret, rsi, {stret}|{forward}, objc_return_untouched
-.hidden objc_forward_x87, objc_forward_x87_pair
-FORWARDER objc_forward_x87, rdi, {fpret}|{forward}, objc_return_zero_x87
-FORWARDER objc_forward_x87_pair, rdi, {fp2ret}|{forward}, objc_return_zero_x87_pair
+// Lookups give this for any result. A pointer to the result is never null.
+ENTRY _objc_msgForward
+    test rdi, rdi
+    jz objc_return_zero
+    IF_RESULT_IN_MEMORY 1f
+    mov r11d, {plain}|{forward}
+    jmp objc_messenger_miss
+1:  FORWARD_IN_MEMORY
+END _objc_msgForward
+
+ENTRY _objc_msgForward_stret
+    FORWARD_IN_MEMORY
+END _objc_msgForward_stret
 
 BY_REFERENCE objc_msgSend_fixup, rsi, objc_msgSend
 BY_REFERENCE objc_msgSend_fpret_fixup, rsi, objc_msgSend_fpret
@@ -145,8 +164,10 @@ INVOKER method_invoke_stret, rsi, rdx, objc_return_untouched
 ENTRY objc_return_zero_x87_pair
     fldz
 objc_return_zero_x87:
+    endbr64
     fldz
 objc_return_zero:
+    endbr64
     xor eax, eax
     xor edx, edx
     xorps xmm1, xmm1
@@ -158,18 +179,21 @@ objc_return_zero:
     ret
 END objc_return_zero_x87_pair
 
-// For a result in memory. Compilers clear it themselves before they call a messenger with nil.
+// For a result in memory, whose size only the caller knows. clang clears it when the receiver is nil.
 .hidden objc_return_untouched
 ENTRY objc_return_untouched
     mov rax, rdi
     ret
 END objc_return_untouched
 
-.hidden objc_return_cleared
-ENTRY objc_return_cleared
-    mov rsi, rdx
-    jmp {clear_result}
-END objc_return_cleared
+// One of the two above, for a caller that may expect any result.
+.hidden objc_return_nothing
+ENTRY objc_return_nothing
+    test rdi, rdi
+    jz objc_return_zero
+    IF_RESULT_IN_MEMORY objc_return_untouched
+    jmp objc_return_zero
+END objc_return_nothing
 
 .macro CALL_MISS
     mov esi, r11d
@@ -248,6 +272,9 @@ ENTRY objc_messenger_miss
     jmp r11
 END objc_messenger_miss
 
-.irp macro, ENTRY, END, FIRST_PROBE, REST_OF_PROBE, MESSENGER, SUPER_MESSENGER, FORWARDER, BY_REFERENCE, INVOKER, CALL_MISS, CALL_MISS_SAVING
+.irp macro, ENTRY, END, FIRST_PROBE, REST_OF_PROBE, MESSENGER, SUPER_MESSENGER, BY_REFERENCE, INVOKER
+    .purgem \macro
+.endr
+.irp macro, IF_RESULT_IN_MEMORY, FORWARD_IN_MEMORY, CALL_MISS, CALL_MISS_SAVING
     .purgem \macro
 .endr

@@ -9,11 +9,7 @@ macro_rules! known_selectors {
         enum Index { $($constant,)* Count }
 
         pub(super) static NAMES: [Name; Index::Count as usize] = [$(
-            Name::new(
-                (&raw const NAMES).cast::<Name>().wrapping_add(Index::$constant as usize),
-                Text::new($text),
-                $text.count_bytes(),
-            ),
+            Name::new(Text::new($text), $text.count_bytes()),
         )*];
 
         $(pub const $constant: Sel = NAMES[Index::$constant as usize].selector();)*

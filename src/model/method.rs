@@ -132,9 +132,9 @@ impl MethodSet {
     }
 
     pub fn find(&mut self, selector: Sel) -> Option<&'static Method> {
-        let key = selector.key();
+        let name = selector.canonical_address();
         if self.len <= SCAN_LIMIT {
-            return self.lists.iter().rev().find_map(|list| list.iter().find(|method| method.name.address() == key));
+            return self.lists.iter().rev().find_map(|list| list.iter().find(|method| method.name.address() == name));
         }
         let index = self.growth.get_or_insert_default().index.get_or_insert_with(|| {
             let mut index = new_map();
@@ -143,7 +143,7 @@ impl MethodSet {
             index.extend(methods.map(|method| (method.name.address(), method)));
             index
         });
-        index.get(&key).copied()
+        index.get(&name).copied()
     }
 
     /// Call when `canonical` gets other code. Does nothing unless it is known and here already.

@@ -2,13 +2,19 @@
 //!
 //! A `SEL` points to two words: its name's key, and its types or null. Compilers emit one for each
 //! use in an image, with the name's text in the first word; registering replaces that. The key is
-//! the address of the name's own record, which is also its canonical, untyped selector.
+//! the scrambled address of the name's own record, which is also its canonical, untyped selector.
+//!
+//! # Keys
+//! - The low four bits are clear, for the caches' marks.
+//! - The bits above those pick a cache bucket. Names registered in a run get buckets far apart, so
+//!   that runs which overlap in a cache do not make one long chain.
+//! - A key is never an address, so an object's first word tells it from a selector.
 
 use super::shared_table::{Entry, SharedTable, hash_name};
 use super::{encoding, known};
-use crate::sys::Text;
 use crate::sys::lock::{Mutex, MutexGuard, Rank};
-use std::ffi::CStr;
+use crate::sys::{Text, hash_of, new_map};
+use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr::{self, NonNull, null_mut};
@@ -16,10 +22,37 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 use std::{fmt, iter};
 
+/// No user address has bit 63 on x86_64, or bit 55 on aarch64. `x86_64.s` tests the first.
+const NOT_AN_ADDRESS: usize = 1 << 63 | 1 << 55;
+/// Odd, and far from every simple fraction of each power of two that a cache's size is likely to be.
+const SPREAD: u32 = 25_167;
+const SPREAD_INVERSE: u32 = 2_457_826_479;
+
+const _: () = assert!(SPREAD.wrapping_mul(SPREAD_INVERSE) == 1);
+
+#[inline(always)]
+fn scramble(word: usize, factor: u32) -> usize {
+    (word & !(u32::MAX as usize) | (word as u32).wrapping_mul(factor) as usize) ^ NOT_AN_ADDRESS
+}
+
+#[inline(always)]
+fn record_address(key: usize) -> usize {
+    scramble(key, SPREAD_INVERSE)
+}
+
 #[repr(C)]
 pub struct RawSelector {
-    key: AtomicPtr<Name>,
+    /// A pointer only while it holds the text that a compiler put there.
+    key: AtomicPtr<c_char>,
     types: Option<Text<'static>>,
+}
+
+impl RawSelector {
+    #[inline(always)]
+    fn key(&self) -> usize {
+        // ORDERING: written before the selector is published, or before its image's code runs.
+        self.key.load(Relaxed).addr()
+    }
 }
 
 /// Aligned so that the low bits of a key are free for the caches' marks.
@@ -30,26 +63,58 @@ pub struct Name {
     len: u32,
     hash: AtomicU32,
     /// Most names are only ever seen with one signature, which then needs no record.
-    first_types: AtomicPtr<std::ffi::c_char>,
+    first_types: AtomicPtr<c_char>,
     variants: AtomicPtr<Variant>,
 }
 
+/// A name with one spelling of types.
 #[repr(C)]
 struct Variant {
     selector: RawSelector,
+    /// The one before it of the same name.
     next: Option<&'static Variant>,
+    hash: u32,
+}
+
+impl Variant {
+    fn selector(&'static self) -> Sel {
+        Sel(NonNull::from(self).cast())
+    }
+}
+
+impl Entry for Variant {
+    fn hash(&self) -> u32 {
+        self.hash
+    }
+}
+
+/// Written under [`ARENA`]'s lock.
+static VARIANTS: SharedTable<Variant> = SharedTable::new();
+
+fn hash_variant(key: usize, types: Text<'_>) -> u32 {
+    hash_of((key, types.bytes()))
 }
 
 impl Name {
-    pub(super) const fn new(own_address: *const Name, text: Text<'static>, len: usize) -> Self {
+    /// It has no key until it is published.
+    pub(super) const fn new(text: Text<'static>, len: usize) -> Self {
         Self {
-            selector: RawSelector { key: AtomicPtr::new(own_address.cast_mut()), types: None },
+            selector: RawSelector { key: AtomicPtr::new(null_mut()), types: None },
             text,
             len: len as u32,
             hash: AtomicU32::new(0),
             first_types: AtomicPtr::new(null_mut()),
             variants: AtomicPtr::new(null_mut()),
         }
+    }
+
+    /// The caller holds [`ARENA`]'s lock.
+    fn publish(&'static self, hash: u32) {
+        let key = scramble(ptr::from_ref(self).expose_provenance(), SPREAD);
+        // ORDERING: the table's Release passes both on to `find`.
+        self.selector.key.store(ptr::without_provenance_mut(key), Relaxed);
+        self.hash.store(hash, Relaxed);
+        NAMES.insert(self);
     }
 
     pub(super) const fn selector(&'static self) -> Sel {
@@ -71,11 +136,24 @@ impl Name {
     fn variants(&self) -> impl Iterator<Item = Sel> + use<> {
         // SAFETY: variants are never freed. ORDERING: Acquire pairs with `add_variant`.
         let first = unsafe { self.variants.load(Acquire).as_ref() };
-        iter::successors(first, |variant| variant.next).map(|variant| Sel(NonNull::from(variant).cast()))
+        iter::successors(first, |variant| variant.next).map(Variant::selector)
     }
 
-    fn all_types(&self) -> impl Iterator<Item = Text<'static>> + use<> {
-        self.first_types().into_iter().chain(self.variants().filter_map(Sel::types))
+    fn variant(&self, types: Text<'_>) -> Option<Sel> {
+        let newest = self.variants().next()?;
+        let matches = |variant: &RawSelector| variant.types.is_some_and(|own| own == types);
+        // Few names have a second variant, and this saves hashing the types of the rest.
+        if matches(newest.raw()) {
+            return Some(newest);
+        }
+        let (key, hash) = (newest.key(), hash_variant(newest.key(), types));
+        let found = VARIANTS.find(hash, |variant| variant.selector.key() == key && matches(&variant.selector));
+        found.map(Variant::selector)
+    }
+
+    /// The lasting copy of `types`, if the name has been seen with that very spelling.
+    fn known_spelling(&self, types: Text<'_>) -> Option<Text<'static>> {
+        self.first_types().filter(|&first| first == types).or_else(|| self.variant(types)?.types())
     }
 }
 
@@ -123,21 +201,26 @@ impl Sel {
 
     #[inline(always)]
     pub fn key(self) -> usize {
-        // ORDERING: written while its image loads, before any of that image's code runs.
-        self.raw().key.load(Relaxed).addr()
+        self.raw().key()
+    }
+
+    /// The address of the canonical selector, which is not read.
+    #[inline(always)]
+    pub fn canonical_address(self) -> usize {
+        record_address(self.key())
     }
 
     #[inline(always)]
     fn record(self) -> &'static Name {
-        // SAFETY: a registered selector's first word points to its name's record.
-        unsafe { &*self.raw().key.load(Relaxed) }
+        // SAFETY: a registered selector's key comes from its name's record, which `publish` exposed.
+        unsafe { &*ptr::with_exposed_provenance(self.canonical_address()) }
     }
 
     /// # Safety
     /// `key` came from [`Self::key`].
     pub unsafe fn from_key(key: usize) -> Self {
-        // SAFETY: a key is the address of a record, which begins with a selector.
-        Self(unsafe { NonNull::new_unchecked(ptr::with_exposed_provenance_mut(key)) })
+        // SAFETY: a key leads to a record, which begins with a selector.
+        Self(unsafe { NonNull::new_unchecked(ptr::with_exposed_provenance_mut(record_address(key))) })
     }
 
     #[inline(always)]
@@ -154,36 +237,31 @@ impl Sel {
         self.raw().types
     }
 
-    /// Every spelling of types that the name has been seen with.
-    pub fn known_types(self) -> impl Iterator<Item = Text<'static>> {
-        self.record().all_types()
-    }
-
     /// Each signature that the name has been seen with, leaving out mere respellings.
-    pub fn signatures(self) -> Vec<Text<'static>> {
-        let mut distinct: Vec<Text<'static>> = Vec::new();
-        for types in self.known_types() {
-            if !distinct.iter().any(|&seen| seen == types || encoding::same_signature(seen.bytes(), types.bytes())) {
-                distinct.push(types);
-            }
-        }
-        distinct
+    pub fn signatures(self) -> impl Iterator<Item = Text<'static>> {
+        let name = self.record();
+        let is_alone = name.variants().next().is_none();
+        let mut seen = new_map();
+        name.first_types().into_iter().chain(name.variants().filter_map(Sel::types)).filter(move |types| {
+            // A malformed signature equals only itself.
+            let identity = || encoding::normal_signature(types.bytes()).ok_or(types.bytes());
+            is_alone || seen.insert(identity(), ()).is_none()
+        })
     }
 
     /// The selector of this name with exactly these types, which are copied if new.
     pub fn with_types(self, types: Text<'_>) -> Self {
         let name = self.record();
-        let find = || name.variants().find(|variant| variant.types().is_some_and(|own| own == types));
-        find().unwrap_or_else(|| {
+        name.variant(types).unwrap_or_else(|| {
             let lasting = self.lasting_types(types);
             let mut selectors = Selectors::lock();
-            find().unwrap_or_else(|| selectors.add_variant(name, lasting))
+            name.variant(types).unwrap_or_else(|| selectors.add_variant(name, lasting))
         })
     }
 
     /// Records that the name is used with `types`, and returns a copy that is never freed.
     pub fn lasting_types(self, types: Text<'_>) -> Text<'static> {
-        self.known_types().find(|&known| known == types).unwrap_or_else(|| {
+        self.record().known_spelling(types).unwrap_or_else(|| {
             let mut selectors = Selectors::lock();
             let copy = selectors.0.copy_text(types.bytes());
             selectors.note_types(self, copy);
@@ -191,9 +269,9 @@ impl Sel {
         })
     }
 
-    /// Whether `address`, which is not read, is that of a selector of the runtime's own making.
-    pub fn is_own(address: usize) -> bool {
-        Selectors::lock().owns(address)
+    /// Whether `word`, the first of something that may be a selector, is a key.
+    pub fn is_own(word: usize) -> bool {
+        Selectors::lock().owns(word)
     }
 }
 
@@ -239,7 +317,7 @@ pub struct Arena {
 
 impl Arena {
     /// Places a record after `gap` unused units of 16 bytes.
-    fn place<T>(&mut self, gap: usize, make: impl FnOnce(*const T) -> T) -> &'static T {
+    fn place<T>(&mut self, gap: usize, value: T) -> &'static T {
         let units = gap + size_of::<T>().div_ceil(size_of::<u128>());
         if self.records.len() < units {
             self.records = Box::leak(Box::new_uninit_slice(4096 << self.chunks.len().min(10)));
@@ -249,7 +327,7 @@ impl Arena {
         let record = self.records.split_off_mut(..units).expect("room was made")[gap..].as_mut_ptr().cast::<T>();
         // SAFETY: these units are ours alone, hold a `T`, are 16-aligned and are never freed.
         unsafe {
-            record.write(make(record));
+            record.write(value);
             &*record
         }
     }
@@ -274,8 +352,7 @@ impl Selectors {
         let selectors = Self(ARENA.lock());
         if NAMES.is_empty() {
             for name in &known::NAMES {
-                name.hash.store(hash_name(name.bytes()), Relaxed);
-                NAMES.insert(name);
+                name.publish(hash_name(name.bytes()));
             }
         }
         selectors
@@ -291,7 +368,8 @@ impl Selectors {
         (NAMES.iter().count(), reserved - size_of_val(self.0.records))
     }
 
-    fn owns(&self, address: usize) -> bool {
+    fn owns(&self, word: usize) -> bool {
+        let address = record_address(word);
         known::index_of(address).is_some() || self.0.chunks.iter().rev().any(|chunk| chunk.contains(&address))
     }
 
@@ -299,20 +377,21 @@ impl Selectors {
         // A key's low bits pick its cache bucket. Records are three units long, so neighbours
         // never collide, and the odd gap keeps names that are a round number apart from doing so.
         let gap = usize::from(hash >> 29 == 0);
-        let name = self.0.place(gap, |address| Name::new(address, text, len));
-        name.hash.store(hash, Relaxed);
-        NAMES.insert(name);
+        let name = self.0.place(gap, Name::new(text, len));
+        name.publish(hash);
         name
     }
 
     fn add_variant(&mut self, name: &'static Name, types: Text<'static>) -> Sel {
-        let selector = RawSelector { key: AtomicPtr::new(ptr::from_ref(name).cast_mut()), types: Some(types) };
+        let key = name.selector.key();
+        let selector = RawSelector { key: AtomicPtr::new(ptr::without_provenance_mut(key)), types: Some(types) };
         // SAFETY: variants are never freed.
         let next = unsafe { name.variants.load(Relaxed).as_ref() };
-        let variant = self.0.place(0, |_| Variant { selector, next });
+        let variant = self.0.place(0, Variant { selector, next, hash: hash_variant(key, types) });
+        VARIANTS.insert(variant);
         // ORDERING: Release pairs with the Acquire in `Name::variants`.
         name.variants.store(ptr::from_ref(variant).cast_mut(), Release);
-        Sel(NonNull::from(variant).cast())
+        variant.selector()
     }
 
     /// The canonical selector for a name in an image.
@@ -327,7 +406,7 @@ impl Selectors {
         if name.first_types().is_none() {
             // ORDERING: Release pairs with the Acquire in `Name::first_types`.
             name.first_types.store(types.as_ptr().cast_mut(), Release);
-        } else if !name.all_types().any(|known| known == types) {
+        } else if name.known_spelling(types).is_none() {
             self.add_variant(name, types);
         }
     }
@@ -339,8 +418,8 @@ impl Selectors {
         let word = raw.key.load(Relaxed);
         if !self.owns(word.addr()) {
             // SAFETY: until it is registered, a selector's first word is its name or null.
-            let canonical = self.intern(unsafe { Text::from_ptr(word.cast()) }?);
-            raw.key.store(canonical.0.as_ptr().cast(), Relaxed);
+            let canonical = self.intern(unsafe { Text::from_ptr(word) }?);
+            raw.key.store(ptr::without_provenance_mut(canonical.key()), Relaxed);
             if let Some(types) = raw.types {
                 self.note_types(canonical, types);
             }
@@ -364,11 +443,20 @@ mod tests {
     }
 
     #[test]
+    fn a_key_is_no_address_and_leads_back() {
+        for selector in [Sel::register(c"scrambled"), known::RETAIN] {
+            assert!(Sel::is_own(selector.key()) && !Sel::is_own(selector.address()));
+            assert_eq!(selector.key() & (NOT_AN_ADDRESS | 15), NOT_AN_ADDRESS);
+            assert_eq!(selector.canonical_address(), selector.address());
+        }
+    }
+
+    #[test]
     fn respelled_signatures_count_once() {
         let selector = Sel::register(c"respelled:");
         for types in [c"v24@0:8i16", c"v@:i", c"v24@0:8d16"] {
             selector.with_types(Text::new(types));
         }
-        assert_eq!(selector.signatures().len(), 2);
+        assert_eq!(selector.signatures().count(), 2);
     }
 }

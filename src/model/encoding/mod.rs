@@ -20,7 +20,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub use compare::same_signature;
+pub use compare::{normal_signature, same_signature};
 pub use error::{Error, Problem};
 pub use layout::{Layout, Member, RecordLayout, layout_of, measure};
 pub use returns::{ReturnKind, return_kind};

@@ -16,6 +16,9 @@ pub enum ReturnKind {
 }
 
 /// How the first type of a signature is returned on this CPU; in registers if it is malformed.
+///
+/// This is an estimate, and dispatch must not use it: packing, a C++ destructor or a vector's width
+/// can each change the answer and leave no trace in the encoding.
 pub fn return_kind(types: &[u8]) -> ReturnKind {
     if cfg!(target_arch = "x86_64") { on_x86_64(types) } else { on_aarch64(types) }
 }

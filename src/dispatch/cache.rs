@@ -6,6 +6,7 @@
 //! - A bucket never changes its selector. Its mark and implementation may change, and the
 //!   implementation is callable from the first time that the key appears unmarked.
 //! - Only an unmarked key is a hit for a send. See [`Entry`] for the marks.
+//! - A table is at most half full, and grows sooner if more than a few probes would be long.
 //! - Outgrown tables live as long as the class: a suspended sender may still be reading one.
 //!
 //! # Concurrency
@@ -18,13 +19,19 @@ use std::alloc::{self, Layout};
 use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicUsize};
 
 const FIRST_CAPACITY: usize = 8;
 /// Buckets past the masked range, for probes that start near its end.
 const TAIL: usize = 4;
 /// Up to this size a table trades memory for fewer collisions, each a mispredicted branch.
 const SPARSE_CAPACITY: usize = 512;
+/// An entry is far if a probe passes more buckets than this to reach it.
+const NEAR: usize = 2;
+/// One entry in this many may be far.
+const ENTRIES_PER_FAR: usize = 128;
+/// Growth for the sake of far entries stops at this many buckets for each entry.
+const SPARSEST: usize = 16;
 
 const ABSENT: usize = 1;
 const WITHHELD: usize = 2;
@@ -165,7 +172,8 @@ impl Table {
         let layout = Self::layout(capacity);
         let header = CacheHeader {
             outgrown: outgrown.0.as_ptr().cast(),
-            occupied: AtomicUsize::new(0),
+            occupied: AtomicU32::new(0),
+            far: AtomicU32::new(0),
             record: outgrown.header().record,
             mask: (capacity - 1) * size_of::<Bucket>(),
         };
@@ -184,19 +192,37 @@ impl Table {
         unsafe { alloc::dealloc(self.0.cast::<CacheHeader>().sub(1).as_ptr().cast(), Self::layout(self.capacity())) };
     }
 
+    fn occupied(self) -> usize {
+        self.header().occupied.load(Relaxed) as usize
+    }
+
+    /// Whether the table should grow, given `more` far entries than it has.
+    fn has_too_many_far(self, more: usize) -> bool {
+        let far = self.header().far.load(Relaxed) as usize + more;
+        far * ENTRIES_PER_FAR > self.occupied() && self.capacity() < self.occupied() * SPARSEST
+    }
+
+    /// Whether the table should grow sooner than take an entry `distance` past its first bucket.
+    fn is_crowded(self, distance: usize) -> bool {
+        let can_spare_memory = self.capacity() < SPARSE_CAPACITY && self.occupied() * 4 >= self.capacity();
+        distance > 0 && can_spare_memory || distance > NEAR && self.has_too_many_far(1)
+    }
+
     /// Returns false if the table should grow first.
     fn try_store(self, key: usize, entry: Entry, is_choosy: bool) -> bool {
         let bucket = match self.find(key) {
             Ok((bucket, _)) => bucket,
             Err(empty) => {
-                let (capacity, occupied) = (self.capacity(), self.header().occupied.load(Relaxed));
-                let collides = std::ptr::from_ref(empty).addr() - self.0.addr().get() != key & self.header().mask;
-                let is_crowded = is_choosy && collides && capacity < SPARSE_CAPACITY && occupied * 4 >= capacity;
-                let is_last = !self.usable_buckets().as_ptr_range().contains(&std::ptr::from_ref(empty));
-                if is_last || is_crowded || occupied * 2 >= capacity {
+                let offset = std::ptr::from_ref(empty).addr() - self.0.addr().get();
+                let distance = (offset - (key & self.header().mask)) / size_of::<Bucket>();
+                let is_last = offset == size_of_val(self.usable_buckets());
+                if is_last || self.occupied() * 2 >= self.capacity() || is_choosy && self.is_crowded(distance) {
                     return false;
                 }
-                self.header().occupied.store(occupied + 1, Relaxed);
+                // ORDERING: only holders of the runtime lock use these counts.
+                let CacheHeader { occupied, far, .. } = self.header();
+                occupied.store(occupied.load(Relaxed) + 1, Relaxed);
+                far.store(far.load(Relaxed) + u32::from(distance > NEAR), Relaxed);
                 empty
             }
         };
@@ -213,7 +239,7 @@ impl Table {
         let mut capacity = FIRST_CAPACITY.max(self.capacity() * 2);
         loop {
             let grown = Self::allocate(capacity, self);
-            if self.entries().all(|(key, entry)| grown.try_store(key, entry, false)) {
+            if self.entries().all(|(key, entry)| grown.try_store(key, entry, false)) && !grown.has_too_many_far(0) {
                 return grown;
             }
             // SAFETY: just allocated, and not published.

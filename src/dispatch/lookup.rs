@@ -2,9 +2,19 @@
 
 use super::cache::{self, Entry};
 use super::initialize;
+use crate::model::memo::Memos;
 use crate::model::{ClassRef, Flags, Imp, Method, Object, Runtime, Sel, events, known, memo, pool_owner};
 use crate::sys::{thread, tsan};
 use std::ptr;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// How many missing methods a class's own cache takes. Key-value coding asks about names without
+/// end, and a cache never shrinks.
+const MOST_ABSENCES: u32 = 128;
+
+/// Whether a method is listed, for classes that have had their share of absences. Its pages take
+/// no memory until then.
+static FURTHER_ANSWERS: Memos<8192> = Memos::new();
 
 /// An `-autorelease` override usually ends in `objc_autorelease`, which must then fill the pool
 /// and not send the message again. So each such send takes the slow path, which leaves a note.
@@ -18,12 +28,23 @@ fn may_send_from_cache(class: ClassRef, selector: Sel) -> bool {
     class.is(Flags::INITIALIZED) && !is_noted_autorelease(class, selector) && !is_watched
 }
 
-/// Searches the method lists and caches the answer.
+fn has_room_for_absence(class: ClassRef) -> bool {
+    // ORDERING: written under the runtime lock. A stale count costs a reader only that lock.
+    class.record().absences.load(Relaxed) < MOST_ABSENCES
+}
+
+/// Searches the method lists and caches the answer, unless it is one absence too many.
 pub fn refill(runtime: &mut Runtime, class: ClassRef, selector: Sel) -> Entry {
     let entry = match class.find_method(runtime, selector) {
         Some(method) if may_send_from_cache(class, selector) => Entry::Sendable(method.imp()),
         Some(method) => Entry::Withheld(method.imp()),
-        None => Entry::Absent,
+        None if cache::entry(class, selector).is_some() => Entry::Absent,
+        None if has_room_for_absence(class) => {
+            let absences = &class.record().absences;
+            absences.store(absences.load(Relaxed) + 1, Relaxed);
+            Entry::Absent
+        }
+        None => return Entry::Absent,
     };
     cache::store(runtime, class, selector, entry);
     entry
@@ -31,15 +52,18 @@ pub fn refill(runtime: &mut Runtime, class: ClassRef, selector: Sel) -> Entry {
 
 #[cold]
 #[inline(never)]
-fn lock_and_refill(class: ClassRef, selector: Sel) -> Entry {
-    class.record();
+fn search(class: ClassRef, selector: Sel) -> Entry {
+    let is_listed = |runtime: &mut Runtime| class.find_method(runtime, selector).is_some().into();
+    if !has_room_for_absence(class) && FURTHER_ANSWERS.recall([class.address(), selector.key()], is_listed) == 0 {
+        return Entry::Absent;
+    }
     refill(&mut Runtime::lock(), class, selector)
 }
 
 /// The listed implementation. Runs no user code.
 #[inline(always)]
 pub fn listed(class: ClassRef, selector: Sel) -> Option<Imp> {
-    cache::entry(class, selector).unwrap_or_else(|| lock_and_refill(class, selector)).imp()
+    cache::entry(class, selector).unwrap_or_else(|| search(class, selector)).imp()
 }
 
 /// The listed method itself. Runs no user code.
@@ -63,9 +87,9 @@ pub fn responds(class: ClassRef, selector: Sel) -> bool {
 pub fn ready(class: ClassRef, selector: Sel) -> Option<Imp> {
     initialize::ensure(class);
     match cache::entry(class, selector) {
-        Some(Entry::Withheld(_)) if may_send_from_cache(class, selector) => lock_and_refill(class, selector),
+        Some(Entry::Withheld(_)) if may_send_from_cache(class, selector) => search(class, selector),
         Some(entry) => entry,
-        None => lock_and_refill(class, selector),
+        None => search(class, selector),
     }
     .imp()
     .inspect(|imp| tsan::acquire(imp.as_ptr()))

@@ -17,25 +17,46 @@ struct Memo {
     answer: AtomicUsize,
 }
 
-static MEMOS: [Memo; 256] = [const {
-    Memo { stamp: AtomicUsize::new(0), question: [const { AtomicUsize::new(0) }; 2], answer: AtomicUsize::new(0) }
-}; 256];
+/// A fixed number of answers. A new one displaces whichever had its place.
+pub struct Memos<const COUNT: usize>([Memo; COUNT]);
+
+static MEMOS: Memos<256> = Memos::new();
 
 static LAST_STAMP: AtomicUsize = AtomicUsize::new(0);
 static LAST_FORGOTTEN: AtomicUsize = AtomicUsize::new(0);
 
-/// What `search` gives. The question is the addresses of what is searched and of what is sought.
+/// [`Memos::recall`], from the table that most searches share.
 #[inline(always)]
 pub fn recall(question: [usize; 2], search: impl FnOnce(&mut Runtime) -> usize) -> usize {
-    let memo = &MEMOS[hash_of((question[0], question[1])) as usize % MEMOS.len()];
-    // ORDERING: the Acquire pairs with the last store in `remember`, and the fence with the fence.
-    let stamp = memo.stamp.load(Acquire);
-    let (is_same, answer) =
-        (memo.question.each_ref().map(|word| word.load(Relaxed)) == question, memo.answer.load(Relaxed));
-    fence(Acquire);
-    // ORDERING: a search that races with a change may give either answer.
-    let is_sound = is_same && memo.stamp.load(Relaxed) == stamp && stamp > LAST_FORGOTTEN.load(Relaxed);
-    if is_sound { answer } else { remember(memo, question, search) }
+    MEMOS.recall(question, search)
+}
+
+impl<const COUNT: usize> Memos<COUNT> {
+    pub const fn new() -> Self {
+        Self(
+            [const {
+                Memo {
+                    stamp: AtomicUsize::new(0),
+                    question: [const { AtomicUsize::new(0) }; 2],
+                    answer: AtomicUsize::new(0),
+                }
+            }; COUNT],
+        )
+    }
+
+    /// What `search` gives. The question stands for what is searched and for what is sought.
+    #[inline(always)]
+    pub fn recall(&self, question: [usize; 2], search: impl FnOnce(&mut Runtime) -> usize) -> usize {
+        let memo = &self.0[hash_of((question[0], question[1])) as usize % COUNT];
+        // ORDERING: the Acquire pairs with the last store in `remember`, and the fence with the fence.
+        let stamp = memo.stamp.load(Acquire);
+        let (is_same, answer) =
+            (memo.question.each_ref().map(|word| word.load(Relaxed)) == question, memo.answer.load(Relaxed));
+        fence(Acquire);
+        // ORDERING: a search that races with a change may give either answer.
+        let is_sound = is_same && memo.stamp.load(Relaxed) == stamp && stamp > LAST_FORGOTTEN.load(Relaxed);
+        if is_sound { answer } else { remember(memo, question, search) }
+    }
 }
 
 #[inline(never)]

@@ -7,14 +7,16 @@ use crate::sys::{Map, Text};
 use std::any::Any;
 use std::ffi::CString;
 use std::ptr::{self, NonNull};
-use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 /// Sits just before the buckets of every method cache.
 #[repr(C, align(16))]
 pub struct CacheHeader {
     /// The buckets of the cache that this one replaced.
     pub outgrown: *mut (),
-    pub occupied: AtomicUsize,
+    pub occupied: AtomicU32,
+    /// How many entries are far from their first bucket.
+    pub far: AtomicU32,
     pub record: *const ClassRecord,
     /// Gives a key's first bucket, as a byte offset.
     pub mask: usize,
@@ -31,6 +33,8 @@ pub struct ClassRecord {
     pub cxx_construct: AtomicPtr<Method>,
     pub cxx_destruct: AtomicPtr<Method>,
     pub alignment: AtomicU32,
+    /// How many times "no such method" has been added to the cache. Written under the runtime lock.
+    pub absences: AtomicU32,
     pub state: Guarded<ClassState>,
 }
 
@@ -39,7 +43,8 @@ impl ClassRecord {
         let record = Box::into_raw(Box::new(Self {
             empty_header: CacheHeader {
                 outgrown: ptr::null_mut(),
-                occupied: AtomicUsize::new(0),
+                occupied: AtomicU32::new(0),
+                far: AtomicU32::new(0),
                 record: ptr::null(),
                 mask: 0,
             },
@@ -48,6 +53,7 @@ impl ClassRecord {
             cxx_construct: AtomicPtr::default(),
             cxx_destruct: AtomicPtr::default(),
             alignment: AtomicU32::new(0),
+            absences: AtomicU32::new(0),
             state: Guarded::new(state),
         }));
         // SAFETY: the record was just allocated and nobody else has it.

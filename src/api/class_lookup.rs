@@ -1,13 +1,13 @@
 //! Finding classes by name, and listing them.
 
 use super::c_types::{Class, Out, Str, copy_list, fill};
+use crate::dispatch::reentry::{self, Question};
 use crate::loader;
 use crate::model::hooks::{ClassByName, Hook, LOOKUP_CLASS};
 use crate::model::{ClassRef, Runtime, registry};
-use crate::sys::{Text, fatal, thread};
-use std::cell::Cell;
-use std::ffi::{c_int, c_uint, c_void};
-use std::{iter, ptr, vec};
+use crate::sys::{Text, fatal};
+use std::ffi::{c_int, c_uint};
+use std::vec;
 
 type GetClassHook = extern "C-unwind" fn(Text<'_>, &mut Class) -> bool;
 
@@ -18,26 +18,10 @@ extern "C-unwind" fn knows_no_class(_name: Text<'_>, _found: &mut Class) -> bool
     false
 }
 
-/// A name that this thread's hooks are being asked for.
-struct Question<'a> {
-    name: Text<'a>,
-    outer: Option<&'a Question<'a>>,
-}
-
-thread_local!(static INNERMOST_QUESTION: Cell<*const c_void> = const { Cell::new(ptr::null()) });
-
 /// A hook that itself looks up the name that it was given finds nothing, and so does not recurse.
 #[cold]
 fn unless_already_asking(name: Text<'_>, ask: fn(Text<'_>) -> Class) -> Class {
-    INNERMOST_QUESTION.with(|innermost| {
-        // SAFETY: it is null or on the stack of a call to this function that has not returned.
-        let question = Question { name, outer: unsafe { innermost.get().cast::<Question>().as_ref() } };
-        if iter::successors(question.outer, |outer| outer.outer).any(|outer| outer.name == name) {
-            return None;
-        }
-        let _scope = thread::replace_for_scope(innermost, ptr::from_ref(&question).cast());
-        ask(name)
-    })
+    reentry::unless_asking(Question::Class(name.as_c_str()), || ask(name))
 }
 
 fn ask_chained_hooks(name: Text<'_>) -> Class {

@@ -187,6 +187,30 @@ ENTRY objc_messenger_miss
     br x17
 END objc_messenger_miss
 
+// Calls x1 with x0, which stays at the stack pointer for `reentry.rs` to find.
+.hidden objc_call_marked, objc_call_marked_resumes
+.globl objc_call_marked_resumes
+ENTRY objc_call_marked
+    hint #25                            // paciasp
+    .cfi_negate_ra_state
+    str x0, [sp, #-32]!
+    .cfi_def_cfa_offset 32
+    stp x29, x30, [sp, #16]
+    .cfi_offset x29, -16
+    .cfi_offset x30, -8
+    add x29, sp, #16
+    blr x1
+objc_call_marked_resumes:
+    ldp x29, x30, [sp, #16]
+    add sp, sp, #32
+    .cfi_def_cfa_offset 0
+    .cfi_restore x29
+    .cfi_restore x30
+    hint #29                            // autiasp
+    .cfi_negate_ra_state
+    ret
+END objc_call_marked
+
 .irp macro, ENTRY, END, FIRST_PROBE, REST_OF_PROBE, MESSENGER, SUPER_MESSENGER, FORWARDER, BY_REFERENCE, INVOKER
     .purgem \macro
 .endr

@@ -27,7 +27,7 @@ const TAIL: usize = 4;
 /// Up to this size a table trades memory for fewer collisions, each a mispredicted branch.
 const SPARSE_CAPACITY: usize = 512;
 /// An entry is far if a probe passes more buckets than this to reach it.
-const NEAR: usize = 2;
+const NEAR: usize = 3;
 /// One entry in this many may be far.
 const ENTRIES_PER_FAR: usize = 128;
 /// Growth for the sake of far entries stops at this many buckets for each entry.

@@ -8,6 +8,7 @@
 //! caller uses, nor whether a C++ class is trivial. How a result returns is known from the
 //! messenger that was called. A lookup does not know it, and gives code that suits any result.
 
+use super::reentry::{self, Question};
 use super::{cpu, lookup, responds, send_with};
 use crate::model::encoding::ReturnKind;
 use crate::model::events::{self, Event};
@@ -15,8 +16,7 @@ use crate::model::hooks::{
     FORWARD, FORWARD_BY_SELECTOR, FORWARD_BY_SLOT, FORWARD_HANDLER, FORWARD_HANDLER_STRET, PROXY_LOOKUP,
 };
 use crate::model::{ClassRef, Flags, Id, Imp, Object, Runtime, Sel, known, registry};
-use crate::sys::{fatal, thread, warning};
-use std::ptr;
+use crate::sys::{fatal, warning};
 
 /// A message handed on this many times is going round in a circle.
 const MOST_REDIRECTS: usize = 10_000;
@@ -134,12 +134,6 @@ pub fn imp_for_class(class: ClassRef, selector: Sel, forwarder: Imp) -> Imp {
     found.unwrap_or(forwarder)
 }
 
-struct Resolving {
-    class: ClassRef,
-    selector: Sel,
-    outer: *const Resolving,
-}
-
 /// Gives the class's resolver its chance to add a method, unless Foundation's hook does that, or
 /// it is the resolver that is asking.
 pub fn resolve(class: ClassRef, selector: Sel) {
@@ -148,15 +142,11 @@ pub fn resolve(class: ClassRef, selector: Sel) {
     if PROXY_LOOKUP.get().is_some() || !responds(target.metaclass(), resolver) {
         return;
     }
-    let innermost = &thread::current().resolving;
-    let call = Resolving { class, selector, outer: innermost.get().cast() };
-    // SAFETY: each link is on the stack of a call to this function that has not returned.
-    let mut outer_calls = std::iter::successors(unsafe { call.outer.as_ref() }, |call| unsafe { call.outer.as_ref() });
-    if !outer_calls.any(|outer| outer.class == class && outer.selector == selector) {
-        let _scope = thread::replace_for_scope(innermost, ptr::from_ref(&call).cast());
+    reentry::unless_asking(Question::Method(class, selector), || {
         // SAFETY: a resolver takes a selector. Its answer adds nothing to a second search.
         unsafe { send_with::<Sel, ()>(target.as_object(), resolver, selector.canonical()) };
-    }
+        Some(())
+    });
 }
 
 fn ask_hooks(receiver: Id, selector: Sel) -> Option<Imp> {

@@ -3,6 +3,8 @@
 //! A class is `INITIALIZED` only when it and all its superclasses have returned from the method.
 //! Until then nothing is sendable from its cache, so every send comes here. The thread running
 //! the method goes straight on. So does a thread whose wait would close a cycle of waiting threads.
+//!
+//! A method that leaves by `longjmp` is never seen to end, so it counts as running for ever.
 
 use crate::model::runtime::Guarded;
 use crate::model::{ClassRef, Flags, Runtime, known};

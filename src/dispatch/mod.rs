@@ -5,6 +5,7 @@ pub mod forward;
 pub mod initialize;
 pub mod lookup;
 pub mod messenger;
+pub mod reentry;
 pub mod slot;
 
 #[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]

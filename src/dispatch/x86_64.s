@@ -272,6 +272,19 @@ ENTRY objc_messenger_miss
     jmp r11
 END objc_messenger_miss
 
+// Calls rsi with rdi, which stays at the stack pointer for `reentry.rs` to find.
+.hidden objc_call_marked, objc_call_marked_resumes
+.globl objc_call_marked_resumes
+ENTRY objc_call_marked
+    push rdi
+    .cfi_def_cfa_offset 16
+    call rsi
+objc_call_marked_resumes:
+    pop rdi
+    .cfi_def_cfa_offset 8
+    ret
+END objc_call_marked
+
 .irp macro, ENTRY, END, FIRST_PROBE, REST_OF_PROBE, MESSENGER, SUPER_MESSENGER, BY_REFERENCE, INVOKER
     .purgem \macro
 .endr

@@ -22,6 +22,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicUsize};
 
 const FIRST_CAPACITY: usize = 8;
+/// A class that outgrows its first table seldom stops at twice that, and outgrown tables are kept.
+const SECOND_CAPACITY: usize = 32;
 /// Buckets past the masked range, for probes that start near its end.
 const TAIL: usize = 4;
 /// Up to this size a table trades memory for fewer collisions, each a mispredicted branch.
@@ -236,7 +238,11 @@ impl Table {
     }
 
     fn grown(self) -> Self {
-        let mut capacity = FIRST_CAPACITY.max(self.capacity() * 2);
+        let mut capacity = match self.capacity() {
+            0 => FIRST_CAPACITY,
+            FIRST_CAPACITY => SECOND_CAPACITY,
+            capacity => capacity * 2,
+        };
         loop {
             let grown = Self::allocate(capacity, self);
             if self.entries().all(|(key, entry)| grown.try_store(key, entry, false)) && !grown.has_too_many_far(0) {
@@ -296,5 +302,38 @@ pub unsafe fn free(class: ClassRef) {
         next = NonNull::new(table.header().outgrown.cast()).map(Table);
         // SAFETY: every table with a capacity came from `allocate`.
         unsafe { table.free() };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::class::OwnClass;
+    use crate::model::record::ClassRecord;
+    use std::ffi::CString;
+
+    fn distance(table: Table, key: usize) -> usize {
+        let Ok((bucket, _)) = table.find(key) else { panic!("the key was stored") };
+        (std::ptr::from_ref(bucket).addr() - table.0.addr().get() - (key & table.header().mask)) / size_of::<Bucket>()
+    }
+
+    #[test]
+    fn selectors_registered_in_runs_have_short_probes() {
+        static CLASS: OwnClass = OwnClass::new(std::ptr::null());
+        let name = |number| Sel::register(&CString::new(format!("inRun{number}")).unwrap()).key();
+        let keys: Vec<_> = (0..60_000).map(name).collect();
+        for (run, period) in [(120, 1_021), (120, 1_311), (2_000, 7_000), (30, 9_000), (1, 64), (1, 1_024)] {
+            let record = ClassRecord::leak(CLASS.class(), Default::default());
+            let mut table = Table(NonNull::new(record.empty_cache().cast()).unwrap());
+            let used: Vec<_> = keys.chunks(period).flat_map(|chunk| chunk.iter().take(run)).collect();
+            for &&key in &used {
+                while !table.try_store(key, Entry::Absent, true) {
+                    table = table.grown();
+                }
+            }
+            let far = used.iter().filter(|&&&key| distance(table, key) > NEAR).count();
+            assert!(far * 100 <= used.len(), "{far} of {} are far in runs of {run}", used.len());
+            assert!(table.capacity() <= used.len() * SPARSEST, "{} buckets in runs of {run}", table.capacity());
+        }
     }
 }

@@ -32,14 +32,18 @@
     and r11, [r10 + {mask}]
     add r10, r11
     mov r11, [\selector]
-2:  cmp r11, [r10 + {key}]              // pairs with `Bucket::fill`
+    cmp r11, [r10 + {key}]              // pairs with `Bucket::fill`
     jne 3f
+2:
 .endm
 
 .macro REST_OF_PROBE form
 3:  cmp qword ptr [r10 + {key}], 0
-    lea r10, [r10 + {bucket_size}]
-    jne 2b
+    je 4f
+    add r10, {bucket_size}
+    cmp r11, [r10 + {key}]              // pairs with `Bucket::fill`
+    jne 3b
+    jmp 2b
 4:  mov r11d, \form
     jmp objc_messenger_miss
 .endm

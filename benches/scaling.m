@@ -1,6 +1,6 @@
 // The time ("ns") and memory ("bytes") that each of COUNT items of one kind costs.
 //
-// Usage: scaling classes|selectors|weak-references|pooled-objects COUNT
+// Usage: scaling classes|selectors|signatures|weak-references|pooled-objects COUNT
 #include "measure.h"
 #include "root.h"
 
@@ -42,6 +42,17 @@ static void selectors(long count) {
     resident_at_peak = resident_kib();
 }
 
+// All of one name.
+static void signatures(long count) {
+    for (long i = 0; i < count; i++) {
+        char types[48];
+        snprintf(types, sizeof types, "v24@0:8^{Record%ld=i}16", i);
+        REQUIRE(sel_registerTypedName_np("take:", types) == sel_registerTypedName_np("take:", types));
+    }
+    REQUIRE(sel_copyTypes_np("take:", NULL, 0) == count);
+    resident_at_peak = resident_kib();
+}
+
 // One weak reference to each object; all are alive together, and then all die.
 static void weak_references(long count) {
     struct { id strong, weak; } *pairs = calloc(count, sizeof *pairs);
@@ -65,6 +76,7 @@ static void pooled_objects(long count) {
 static const struct { const char *name; void (*run)(long); } kinds[] = {
     {"classes", classes},
     {"selectors", selectors},
+    {"signatures", signatures},
     {"weak-references", weak_references},
     {"pooled-objects", pooled_objects},
 };

@@ -92,6 +92,10 @@ class Programs:
         return self.build_on_root_class("scaling")
 
     @cached_property
+    def evenness(self) -> Path:
+        return self.build_gnustep("evenness", "evenness.m", *self.runtime, "-ldl")
+
+    @cached_property
     def contention(self) -> Path:
         return self.build_on_root_class("contention")
 

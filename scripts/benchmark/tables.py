@@ -18,6 +18,7 @@ SENDS = ["send-one", "send-class", "send-super", "send-spread"]
 SCALING_COUNTS = {
     "classes": 512,
     "selectors": 16_384,
+    "signatures": 4096,
     "weak-references": 20_000,
     "pooled-objects": 100_000,
 }
@@ -74,6 +75,20 @@ def floors(programs: Programs) -> Table:
         row("retain-release/two-atomics", shared, "floor-two-atomics", "retain-release", 1.3),
     ]
     return Table("Distance from the least possible", ("floor", "ours"), rows, against_peer=False)
+
+
+def evenness(programs: Programs) -> Table:
+    def row(name: str, subject: str | Path, libraries: Path) -> Row:
+        figure = partial(reported, [programs.evenness, subject], libraries)
+        return Row(name, "ns", figure("median"), figure("99th-centile"), 2)
+
+    rows = [
+        row("selectors-in-runs", "runs", ours(programs)),
+        row("debian-foundation-classes", "libgnustep-base.so", ours(programs) / "libobjc-rs/gcc"),
+    ]
+    if prefix := programs.prefixes.foundation:
+        rows.append(row("foundation-classes", prefix / "lib/libgnustep-base.so", ours(programs)))
+    return Table("Cached sends, each timed alone", ("median", "99%"), rows, against_peer=False)
 
 
 def gcc(programs: Programs) -> Table:
@@ -163,5 +178,5 @@ def contention(programs: Programs) -> Table:
 
 TABLES: dict[str, Callable[[Programs], Table]] = {
     table.__name__: table
-    for table in (operations, floors, gcc, objfw, workloads, debian, start, scaling, contention)
+    for table in (operations, floors, evenness, gcc, objfw, workloads, debian, start, scaling, contention)
 }

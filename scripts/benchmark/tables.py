@@ -82,9 +82,11 @@ def evenness(programs: Programs) -> Table:
         figure = partial(reported, [programs.evenness, subject], libraries)
         return Row(name, "ns", figure("median"), figure("99th-centile"), 2)
 
+    # The program asks for the runtime by one name, and Debian's Foundation by GCC's.
+    both_names = Path(f"{ours(programs)}:{ours(programs)}/libobjc-rs/gcc")
     rows = [
         row("selectors-in-runs", "runs", ours(programs)),
-        row("debian-foundation-classes", "libgnustep-base.so", ours(programs) / "libobjc-rs/gcc"),
+        row("debian-foundation-classes", "libgnustep-base.so", both_names),
     ]
     if prefix := programs.prefixes.foundation:
         rows.append(row("foundation-classes", prefix / "lib/libgnustep-base.so", ours(programs)))
@@ -178,5 +180,16 @@ def contention(programs: Programs) -> Table:
 
 TABLES: dict[str, Callable[[Programs], Table]] = {
     table.__name__: table
-    for table in (operations, floors, evenness, gcc, objfw, workloads, debian, start, scaling, contention)
+    for table in (
+        operations,
+        floors,
+        evenness,
+        gcc,
+        objfw,
+        workloads,
+        debian,
+        start,
+        scaling,
+        contention,
+    )
 }

@@ -32,18 +32,14 @@
     and r11, [r10 + {mask}]
     add r10, r11
     mov r11, [\selector]
-    cmp r11, [r10 + {key}]              // pairs with `Bucket::fill`
+2:  cmp r11, [r10 + {key}]              // pairs with `Bucket::fill`
     jne 3f
-2:
 .endm
 
 .macro REST_OF_PROBE form
 3:  cmp qword ptr [r10 + {key}], 0
-    je 4f
-    add r10, {bucket_size}
-    cmp r11, [r10 + {key}]              // pairs with `Bucket::fill`
-    jne 3b
-    jmp 2b
+    lea r10, [r10 + {bucket_size}]
+    jne 2b
 4:  mov r11d, \form
     jmp objc_messenger_miss
 .endm

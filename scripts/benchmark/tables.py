@@ -1,5 +1,6 @@
 """What is compared with what, and the target for each ratio."""
 
+import ctypes.util
 import statistics
 import subprocess
 from collections.abc import Callable
@@ -84,9 +85,10 @@ def evenness(programs: Programs) -> Table:
 
     # The program asks for the runtime by one name, and Debian's Foundation by GCC's.
     both_names = Path(f"{ours(programs)}:{ours(programs)}/libobjc-rs/gcc")
+    debian_foundation = ctypes.util.find_library("gnustep-base") or "libgnustep-base.so"
     rows = [
         row("selectors-in-runs", "runs", ours(programs)),
-        row("debian-foundation-classes", "libgnustep-base.so", both_names),
+        row("debian-foundation-classes", debian_foundation, both_names),
     ]
     if prefix := programs.prefixes.foundation:
         rows.append(row("foundation-classes", prefix / "lib/libgnustep-base.so", ours(programs)))

@@ -1,5 +1,5 @@
-/* objc_retain returns its argument, on which clang relies, so it leaves a stack block where it is even
- * if a Foundation has given blocks a -retain that copies. objc_retainBlock always copies. */
+/* objc_retain leaves a stack block where it is, unless a Foundation has given blocks a -retain that
+ * copies. Then the caller may go on with the result or with the original. objc_retainBlock always copies. */
 // test-needs: blocks
 #include "root.h"
 #include <Block.h>
@@ -25,18 +25,27 @@ int main(void)
 	CHECK_EQ(object_getRetainCount_np(object), 1);
 
 	class_addMethod(objc_lookUpClass("_NSBlock"), @selector(retain), (IMP)(void *)copying_retain, "@16@0:8");
-	CHECK_EQ(objc_retain(on_stack), on_stack);
-	objc_release(on_stack);
-	CHECK_EQ(object_getRetainCount_np(object), 1);
-
-	/* An association keeps what -retain gives it. */
-	id owner = [Root new];
-	objc_setAssociatedObject(owner, &owner, on_stack, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
-	on_heap = objc_getAssociatedObject(owner, &owner);
+	on_heap = objc_retain(on_stack);
 	EXPECT(on_heap != on_stack);
+	POOL {
+		objc_retain(on_stack);
+		objc_retain(on_stack);
+		objc_release(on_stack);
+		objc_autorelease(on_stack);
+	}
+	CHECK_EQ(object_getRetainCount_np(on_heap), 1);
+
+	/* A later block at the same address has a copy of its own. */
+	long (^kept[3])(void);
+	for (long i = 0; i < 3; i++) kept[i] = objc_retain(^{ return i; });
+	for (long i = 0; i < 3; i++) {
+		CHECK_EQ(kept[i](), i);
+		objc_release(kept[i]);
+	}
+
 	[object release];
 	CHECK_EQ(on_heap(), ALIVE);
-	[owner release];
+	objc_release(on_heap);
 	CHECK_EQ(live, 0);
 	return 0;
 }

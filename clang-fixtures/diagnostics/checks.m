@@ -56,10 +56,15 @@ NOINLINE static void autorelease_one(void)
 	STAY;
 }
 
+NOINLINE static void return_and_claim(void)
+{
+	objc_release(objc_retainAutoreleasedReturnValue(objc_autoreleaseReturnValue([Thing new])));
+}
+
 NOINLINE static void return_one(void)
 {
 	if (is_planted) objc_autoreleaseReturnValue([Thing new]);
-	else objc_release(objc_retainAutoreleasedReturnValue(objc_autoreleaseReturnValue([Thing new])));
+	else return_and_claim();
 	STAY;
 }
 

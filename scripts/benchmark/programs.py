@@ -103,6 +103,14 @@ class Programs:
     def arc_workload(self) -> Path:
         return self.build_on_root_class("arc_workload", "-fobjc-arc")
 
+    @cached_property
+    def graph_workload(self) -> Path:
+        return self.build_on_root_class("graph_workload", "-fobjc-arc")
+
+    @cached_property
+    def footprint(self) -> Path:
+        return self.build_on_root_class("footprint")
+
     def build_on_foundation(self, name: str) -> Path:
         prefix = self.prefixes.foundation
         headers = [f"-isystem{prefix}/include", f"-isystem{prefix}/include/GNUstep", "-DGNUSTEP"]

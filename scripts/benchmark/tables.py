@@ -120,10 +120,22 @@ def workloads(programs: Programs) -> Table:
     def row(name: str, program: Path, target: float) -> Row:
         return Row(name, "ms", *beside_libobjc2(programs, partial(elapsed, [program])), target)
 
-    rows = [row("arc-workload", programs.arc_workload, 2.5)]
+    rows = [
+        row("arc-workload", programs.arc_workload, 3.5),
+        row("graph-workload", programs.graph_workload, 3),
+    ]
     if programs.prefixes.foundation:
-        rows.append(row("foundation-workload", programs.foundation_workload, 1.3))
+        rows.append(row("foundation-workload", programs.foundation_workload, 1.45))
     return Table("Whole programs", ("ours", "libobjc2"), rows)
+
+
+def footprint(programs: Programs) -> Table:
+    def row(size: int) -> Row:
+        on = partial(reported, [programs.footprint, str(size)], figure="bytes")
+        return Row(f"object-of-{size}", "bytes", *beside_libobjc2(programs, on), 1)
+
+    rows = [row(size) for size in range(16, 257, 8)]
+    return Table("Memory for each object", ("ours", "libobjc2"), rows)
 
 
 def debian(programs: Programs) -> Table:
@@ -189,6 +201,7 @@ TABLES: dict[str, Callable[[Programs], Table]] = {
         gcc,
         objfw,
         workloads,
+        footprint,
         debian,
         start,
         scaling,

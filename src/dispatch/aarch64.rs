@@ -85,18 +85,3 @@ pub fn publish_code(code: &[[u8; 16]]) {
     // SAFETY: the range is mapped.
     unsafe { __clear_cache(span.start, span.end) };
 }
-
-/// Whether `code` holds a `ret`, `retaa` or `retab`.
-pub fn may_return(code: &[u8]) -> bool {
-    code.as_chunks().0.iter().any(|&word| u32::from_le_bytes(word) >> 16 == 0xd65f)
-}
-
-/// The body of a naked function that jumps to `$target`, passing its own return address after its
-/// one, four or five arguments. `hint #34` is `bti c`.
-macro_rules! pass_return_address {
-    (1, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "hint #34", "mov x1, x30", "b {}", ".cfi_endproc", sym $target) };
-    (5, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "hint #34", "mov x5, x30", "b {}", ".cfi_endproc", sym $target) };
-    (4, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "hint #34", "mov x4, x30", "b {}", ".cfi_endproc", sym $target) };
-}
-
-pub(crate) use pass_return_address;

@@ -2,8 +2,9 @@
 
 use super::cache::{self, Entry};
 use super::initialize;
+use crate::model::hooks::DEALLOC_WATCHER;
 use crate::model::memo::Memos;
-use crate::model::{ClassRef, Flags, Imp, Method, Object, Runtime, Sel, events, known, memo, pool_owner};
+use crate::model::{ClassRef, Counting, Flags, Imp, Method, Object, Runtime, Sel, events, known, memo, pool_owner};
 use crate::sys::{thread, tsan};
 use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
@@ -22,10 +23,19 @@ fn is_noted_autorelease(class: ClassRef, selector: Sel) -> bool {
     selector == known::AUTORELEASE && class.is(Flags::CUSTOM_AUTORELEASE) && pool_owner::delegate().is_none()
 }
 
+/// The runtime does not see the last release of an object that counts for itself, so it must see
+/// the `-dealloc` to know that the object is dying.
+fn is_watched_dealloc(class: ClassRef, selector: Sel) -> bool {
+    selector == known::DEALLOC && (class.flags().counting() == Counting::Custom || class.is(Flags::WATCHED_DEALLOC))
+}
+
 /// ThreadSanitizer must be told at each send what came before it; see [`ready`].
 fn may_send_from_cache(class: ClassRef, selector: Sel) -> bool {
     let is_watched = tsan::is_present() || events::observer().is_some_and(|observer| observer.watches_sends(selector));
-    class.is(Flags::INITIALIZED) && !is_noted_autorelease(class, selector) && !is_watched
+    class.is(Flags::INITIALIZED)
+        && !is_noted_autorelease(class, selector)
+        && !is_watched_dealloc(class, selector)
+        && !is_watched
 }
 
 fn has_room_for_absence(class: ClassRef) -> bool {
@@ -97,7 +107,10 @@ pub fn ready(class: ClassRef, selector: Sel) -> Option<Imp> {
 
 /// Like [`ready`], for a send to `receiver` that is about to happen.
 pub fn for_send(receiver: Object, class: ClassRef, selector: Sel) -> Option<Imp> {
-    let imp = ready(class, selector)?;
+    let mut imp = ready(class, selector)?;
+    if is_watched_dealloc(class, selector) && class == receiver.class() && !receiver.is_tagged() {
+        imp = DEALLOC_WATCHER.get().unwrap_or(imp);
+    }
     if is_noted_autorelease(class, selector) {
         thread::current().autoreleasing.set(receiver.address());
     }

@@ -6,7 +6,7 @@
 use crate::model::hooks::Slot;
 use crate::model::shared_table::{Entry, SharedTable};
 use crate::model::{ClassRef, Imp, Runtime, Sel};
-use crate::sys::hash_of;
+use crate::sys::{hash_of, per_thread};
 use std::cell::Cell;
 
 /// Written under the runtime lock.
@@ -54,9 +54,10 @@ fn make(class: Option<ClassRef>, selector: Sel, imp: Imp) -> &'static Slot {
 /// thread next asks for one.
 #[cold]
 pub fn passing(selector: Sel, imp: Imp) -> *const Slot {
-    thread_local!(static SLOT: Cell<Slot> = const { Cell::new(new_slot(None, None)) });
-    SLOT.with(|slot| {
-        slot.set(Slot { types: selector.types(), ..new_slot(Some(selector), Some(imp)) });
-        slot.as_ptr().cast_const()
-    })
+    #[derive(Default)]
+    struct Passing(Cell<Slot>);
+
+    let slot = &per_thread::get::<Passing>().0;
+    slot.set(Slot { types: selector.types(), ..new_slot(Some(selector), Some(imp)) });
+    slot.as_ptr().cast_const()
 }

@@ -110,19 +110,3 @@ pub fn block_trampoline(distance: u32, moves_arguments: bool, invoke_offset: u8)
 
 /// Instruction fetch sees every store on this CPU.
 pub fn publish_code(_code: &[[u8; 16]]) {}
-
-/// Whether `code`, which ends with a call, may hold a `ret`. Its byte also ends `mov rbx, rax`.
-pub fn may_return(code: &[u8]) -> bool {
-    const CALL_OPERAND: usize = 4;
-    code[..code.len() - CALL_OPERAND].windows(2).any(|pair| pair[1] == 0xc3 && pair[0] != 0x89)
-}
-
-/// The body of a naked function that jumps to `$target`, passing its own return address after its
-/// one, four or five arguments.
-macro_rules! pass_return_address {
-    (1, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "mov rsi, [rsp]", "jmp {}", ".cfi_endproc", sym $target) };
-    (5, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "mov r9, [rsp]", "jmp {}", ".cfi_endproc", sym $target) };
-    (4, $target:path) => { std::arch::naked_asm!(".cfi_startproc", "mov r8, [rsp]", "jmp {}", ".cfi_endproc", sym $target) };
-}
-
-pub(crate) use pass_return_address;

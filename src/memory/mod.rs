@@ -6,7 +6,7 @@
 //! | [`counter`], [`allocation`] | who keeps an object's count; where its memory comes from |
 //! | [`ownership`], [`instance`] | retain and release; making and destroying an instance |
 //! | [`weak_variable`], [`weak`], [`hand_off`], [`pool`] | weak references; autorelease pools |
-//! | [`accessor`], [`association`], [`monitor`], [`ivars`], [`class_change`] | what is built on them |
+//! | [`accessor`], [`association`], [`monitor`], [`ivars`], [`class_change`], [`stack_block`] | what is built on them |
 //!
 //! The one step back is an object's end, when [`instance`] ends its weak references and associations.
 
@@ -24,6 +24,7 @@ pub mod monitor;
 pub mod ownership;
 pub mod pool;
 pub mod side_count;
+mod stack_block;
 pub mod weak;
 pub mod weak_variable;
 
@@ -50,8 +51,13 @@ pub fn is_under_a_stripe() -> bool {
 }
 
 /// For `fork`: the locks that user code can run under.
-pub static STRIPES: LockSets =
-    LockSets(&[&monitor::MONITORS, &accessor::PROPERTY_LOCKS, &association::ASSOCIATIONS, &weak::LOADS]);
+pub static STRIPES: LockSets = LockSets(&[
+    &monitor::MONITORS,
+    &accessor::PROPERTY_LOCKS,
+    &association::ASSOCIATIONS,
+    &stack_block::COPIES,
+    &weak::LOADS,
+]);
 
 /// For `fork`: the locks that are taken inside any other.
 pub static LEAF_LOCKS: LockSets = LockSets(&[&side_count::TABLE, &heap::LOCKS]);

@@ -5,7 +5,7 @@
 use super::count::{Count, Released};
 use super::counter::{Counter, Keeper};
 use super::heap::Slot;
-use super::instance;
+use super::{instance, stack_block};
 use crate::dispatch::{cache, initialize, responds, send, send_with};
 use crate::model::events::{self, Event};
 use crate::model::object::{in_memory, pointer_of};
@@ -48,8 +48,7 @@ pub fn retain(object: Id) -> Id {
     retain_or(object, retain_slowly)
 }
 
-/// Like [`retain`], for an owner that outlasts the caller's frame, and keeps the result. Under
-/// GNUstep's Foundation that is a copy if the object is a block on the stack.
+/// Like [`retain`], for an owner that outlasts the caller's frame.
 #[inline(always)]
 pub fn retain_to_keep(object: Id) -> Id {
     retain_or(object, keep_slowly)
@@ -91,11 +90,6 @@ fn retain_slowly(object: Object) -> Id {
 #[inline(never)]
 fn keep_slowly(object: Object) -> Id {
     events::raise(Event::Keep(object));
-    let class = object.class();
-    if class.is_registered() && class.flags().counting() == Counting::StackBlock && responds(class, known::RETAIN) {
-        // SAFETY: `-retain` takes no arguments and returns an object.
-        return unsafe { send(object, known::RETAIN) };
-    }
     retain_slowly(object)
 }
 
@@ -105,7 +99,7 @@ pub fn retain_as(object: Object, class: ClassRef) -> Id {
         Keeper::Runtime(counter) => Some(retain_counted(object, counter)),
         // SAFETY: `-retain` takes no arguments and returns an object.
         Keeper::Class => unsafe { send_counting(object, class, known::RETAIN, |it| Some(retain_counted(object, it))) },
-        Keeper::Nobody => Some(object),
+        Keeper::Nobody => stack_block::retain(object, class),
     }
 }
 
@@ -152,7 +146,7 @@ fn release_slowly(object: Object) {
         Keeper::Runtime(counter) => release_counted(object, counter),
         // SAFETY: `-release` takes no arguments.
         Keeper::Class => unsafe { send_counting(object, class, known::RELEASE, |it| release_counted(object, it)) },
-        Keeper::Nobody => {}
+        Keeper::Nobody => release(stack_block::owned_copy(object, class)),
     }
 }
 

@@ -6,7 +6,7 @@
 use super::counter::{Counter, Keeper};
 use super::hand_off::Site;
 use super::ownership::{on_heap_with, ready_class};
-use super::{release, retain};
+use super::{release, retain, stack_block};
 use crate::dispatch::{responds, send, send_with};
 use crate::model::events::{self, Event};
 use crate::model::object::in_memory;
@@ -253,7 +253,10 @@ fn autorelease_slowly(object: Object) -> Id {
 /// Returns true if the object went on this runtime's stack. A dying one is about to be freed, and
 /// the pool would release whatever got its address.
 fn add(object: Object, class: ClassRef) -> bool {
-    if Keeper::of(object, class).is_nobody() || Counter::of(object.as_non_null()).state().is_dying() {
+    if Keeper::of(object, class).is_nobody() {
+        return stack_block::owned_copy(object, class).is_some_and(|copy| add(copy, copy.class()));
+    }
+    if Counter::of(object.as_non_null()).state().is_dying() {
         return false;
     }
     match pool_owner::delegate() {

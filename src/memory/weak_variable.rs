@@ -63,6 +63,7 @@ impl Content {
 /// `&WeakVariable` has the ABI of `id *`.
 ///
 /// ORDERING: each store releases, and each load acquires, the object's making and its count's generation.
+#[derive(Default)]
 #[repr(transparent)]
 pub struct WeakVariable(AtomicUsize);
 

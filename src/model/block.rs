@@ -6,7 +6,7 @@ use crate::sys::Text;
 use crate::sys::cold_path;
 use std::ffi::c_void;
 use std::ptr::{self, NonNull, null_mut};
-use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI32, AtomicPtr, Ordering::Relaxed};
 
 /// A class that compiled blocks point to.
 ///
@@ -158,6 +158,22 @@ impl Block {
     #[inline(always)]
     pub fn is_on_heap(self) -> bool {
         self.has(NEEDS_FREE)
+    }
+
+    fn spare_word(self) -> &'static AtomicI32 {
+        // SAFETY: the block is alive. ORDERING: the lock in `memory::stack_block` orders what it guards.
+        unsafe { AtomicI32::from_ptr(&raw mut (*self.0.as_ptr()).reserved) }
+    }
+
+    /// Compiled code clears this each time that it makes the block.
+    pub fn stands_for_a_copy(self) -> bool {
+        self.spare_word().load(Relaxed) != 0
+    }
+
+    /// # Safety
+    /// The block is on a stack, and so can be written.
+    pub unsafe fn mark_as_standing_for_a_copy(self) {
+        self.spare_word().store(1, Relaxed);
     }
 
     /// Its first argument is the block.

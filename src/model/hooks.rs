@@ -41,6 +41,7 @@ impl<F: Copy> Hook<F> {
 }
 
 /// `struct objc_slot`. Compiled code reads only `method`.
+#[derive(Default)]
 #[repr(C)]
 pub struct Slot {
     pub owner: Option<ClassRef>,

@@ -8,9 +8,9 @@ use crate::diagnostics::peek::{WORD, word_at};
 use crate::diagnostics::report::Finding;
 use crate::diagnostics::sites::List;
 use crate::diagnostics::stack::{self, Frame};
-use crate::dispatch::lookup;
+use crate::dispatch::{lookup, responds};
 use crate::model::events::Event;
-use crate::model::{Counting, Object, known};
+use crate::model::{ClassRef, Counting, Object, known};
 use crate::sys::thread;
 
 #[derive(Clone, Copy)]
@@ -70,17 +70,13 @@ impl Retained {
     }
 }
 
-fn is_stack_block(object: Object) -> bool {
-    object.try_class().is_some_and(|class| class.is_registered() && class.flags().counting() == Counting::StackBlock)
-}
-
-/// Whether it would after a `-retain` message. A Foundation gives blocks one of their own, which copies.
+/// A Foundation gives blocks a `-retain` of their own, which copies.
 fn stays_on_stack(object: Object) -> bool {
-    is_stack_block(object) && {
-        let class = object.class();
+    let is_stack_block = |class: &ClassRef| class.is_registered() && class.flags().counting() == Counting::StackBlock;
+    object.try_class().filter(is_stack_block).is_some_and(|class| {
         let root = class.ancestry().last().filter(|&root| Some(root) != class.superclass());
         lookup::listed(class, known::RETAIN) == root.and_then(|root| lookup::listed(root, known::RETAIN))
-    }
+    })
 }
 
 /// Takes this thread's latest entry that `is_wanted`, which runs under a leaf lock.
@@ -119,8 +115,9 @@ pub fn notice(event: Event) {
                 format!("the stack block at {:#x} is being kept by retaining it, not copying", object.address());
             report_once(Finding::here("stack-block", object.address(), message), "");
         }
-        Event::Retain(object) if is_stack_block(object) => retained(object),
-        Event::Release(object) if is_stack_block(object) => released(object),
+        // Where blocks have a `-retain`, the runtime goes on to send it.
+        Event::Retain(object) if stays_on_stack(object) && !responds(object.class(), known::RETAIN) => retained(object),
+        Event::Release(object) if stays_on_stack(object) => released(object),
         Event::Send { receiver, selector, .. } if selector == known::RETAIN && stays_on_stack(receiver) => {
             retained(receiver)
         }

@@ -2,7 +2,6 @@
 
 use super::{Call, enter, leave};
 use crate::model::Imp;
-use crate::model::encoding::ReturnKind;
 use std::arch::global_asm;
 use std::mem::offset_of;
 
@@ -22,6 +21,6 @@ unsafe extern "C" {
     fn objc_traced_call();
 }
 
-pub fn trampoline(_result: ReturnKind) -> Imp {
+pub fn trampoline() -> Imp {
     Imp::of(objc_traced_call as _)
 }

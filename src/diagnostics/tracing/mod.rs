@@ -10,7 +10,7 @@ mod cpu;
 
 use super::{peek, stack};
 use crate::dispatch::{self, lookup};
-use crate::model::encoding::{self, ReturnKind};
+use crate::model::encoding;
 use crate::model::{ClassRef, Imp, Object, Sel};
 use crate::sys::lock::{Mutex, Rank};
 use crate::sys::{Text, thread};
@@ -108,7 +108,7 @@ pub fn intercept(receiver: Object, class: ClassRef, selector: Sel, method: Imp) 
         awaited.remove(0);
     }
     awaited.push(Awaited { thread: thread::id(), call, stack_bytes: declared_bytes(types) });
-    cpu::trampoline(encoding::return_kind(types))
+    cpu::trampoline()
 }
 
 fn take_awaited(receiver: Object, selector: Sel) -> Option<(Call, usize)> {
@@ -125,8 +125,7 @@ extern "C-unwind" fn enter(receiver: Object, selector: Sel, arguments: usize, ca
     // The program has kept the trampoline as the method's implementation, and is calling it again.
     let look_up_again = || {
         let types = types_of(receiver.class(), selector);
-        let result: ReturnKind = encoding::return_kind(types);
-        let method = lookup::ready(receiver.class(), selector).unwrap_or_else(|| dispatch::cpu::forwarder(result));
+        let method = lookup::ready(receiver.class(), selector).unwrap_or_else(dispatch::cpu::any_forwarder);
         (ask(receiver, selector, method), declared_bytes(types))
     };
     let (found, declared) = take_awaited(receiver, selector).unwrap_or_else(look_up_again);

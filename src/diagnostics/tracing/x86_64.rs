@@ -1,9 +1,7 @@
 //! The tracing trampoline for x86_64.
 
 use super::{Call, enter, leave};
-use crate::dispatch::cpu::moves_arguments;
 use crate::model::Imp;
-use crate::model::encoding::ReturnKind;
 use std::arch::{global_asm, is_x86_feature_detected};
 use std::mem::offset_of;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -24,6 +22,7 @@ global_asm!(
     include_str!("x86_64.s"),
     call_size = const size_of::<Call>(),
     method = const offset_of!(Call, method),
+    tag_mask = const crate::model::object::TAG_MASK,
     saved_state = const SAVED_STATE,
     state_bytes = const STATE_BYTES,
     enter = sym enter,
@@ -33,9 +32,8 @@ global_asm!(
 
 unsafe extern "C" {
     fn objc_traced_call();
-    fn objc_traced_call_stret();
 }
 
-pub fn trampoline(result: ReturnKind) -> Imp {
-    Imp::of(if moves_arguments(result) { objc_traced_call_stret as _ } else { objc_traced_call as _ })
+pub fn trampoline() -> Imp {
+    Imp::of(objc_traced_call as _)
 }

@@ -14,14 +14,14 @@
 2:
 .endm
 
-.macro TRACED_CALL name, receiver, selector
-    .pushsection .text.\name,"ax",@progbits
+    .pushsection .text.objc_traced_call,"ax",@progbits
     .p2align 4
-    .globl \name
-    .hidden \name
-    .type \name, @function
-\name:
+    .globl objc_traced_call
+    .hidden objc_traced_call
+    .type objc_traced_call, @function
+objc_traced_call:
     .cfi_startproc
+    endbr64
     push rbp
     .cfi_def_cfa_offset 16
     .cfi_offset rbp, -16
@@ -37,8 +37,14 @@
 .irp n, 0, 1, 2, 3, 4, 5, 6, 7
     mov qword ptr [rbx + 512 + 8 * \n], 0   // `xrstor` wants the rest of the header clear
 .endr
-    mov rdi, \receiver
-    mov rsi, \selector
+    // rdi points to the result unless rsi is a selector, the one thing that begins with a negative word.
+    test sil, {tag_mask}
+    jnz 3f
+    cmp qword ptr [rsi], 0
+    js 4f
+3:  mov rdi, rsi
+    mov rsi, rdx
+4:
     ON_STATE xsave, fxsave
     lea rdx, [rbp + 16]
     lea rcx, [rbp - 64 - {call_size}]
@@ -82,12 +88,7 @@
     .cfi_restore rbp
     ret
     .cfi_endproc
-    .size \name, . - \name
+    .size objc_traced_call, . - objc_traced_call
     .popsection
-.endm
-
-TRACED_CALL objc_traced_call, rdi, rsi
-TRACED_CALL objc_traced_call_stret, rsi, rdx
 
 .purgem ON_STATE
-.purgem TRACED_CALL

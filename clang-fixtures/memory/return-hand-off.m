@@ -29,8 +29,9 @@ static id make_by_hand(void) { return [[Root new] autorelease]; }
 /* In an optimised build each ends in a jump, or has only a short call between a result and a claim. */
 NOINLINE static void take_borrowed(void) { arc_take(lend); }
 NOINLINE static void lend_then_jump(void) { borrowed = arc_make(); take_borrowed(); }
-NOINLINE static void call_in_between(id (*make)(void), id (*get)(void))
+NOINLINE static void call_in_between(id (*make)(void), id (*volatile unknown)(void))
 {
+	id (*get)(void) = unknown;
 	borrowed = make();
 	objc_release(objc_retainAutoreleasedReturnValue(get()));
 }

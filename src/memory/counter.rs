@@ -86,7 +86,7 @@ impl Keeper {
     }
 
     /// `class` is that of the untagged `object`.
-    #[inline]
+    #[inline(always)]
     pub fn of(object: Object, class: ClassRef) -> Self {
         let (memory, flags) = (object.as_non_null(), class.flags());
         match flags.counting() {

@@ -10,7 +10,7 @@ use crate::dispatch::{cache, initialize, responds, send, send_with};
 use crate::model::events::{self, Event};
 use crate::model::object::{in_memory, pointer_of};
 use crate::model::{ClassRef, Counting, Flags, Id, Object, Sel, known};
-use crate::sys::{likely, thread, warning};
+use crate::sys::{likely, thread, tsan, warning};
 use std::ffi::c_void;
 
 /// The object and its slot, if it is on the runtime's heap and its class has the flag.
@@ -23,10 +23,11 @@ pub fn on_heap_with(object: Id, flag: Flags) -> Option<(Object, Slot)> {
 }
 
 /// The class of an untagged object, once any counting message to it could go ahead.
-#[inline]
+#[inline(always)]
 pub fn ready_class(object: Object) -> ClassRef {
     let class = object.class();
-    if !class.is_registered() || !class.is(Flags::FAST_COUNT) && !Keeper::of(object, class).is_nobody() {
+    let is_ready = class.is_registered() && !tsan::is_present() && class.is(Flags::INITIALIZED);
+    if !is_ready && (!class.is_registered() || !Keeper::of(object, class).is_nobody()) {
         initialize::ensure(class);
     }
     class
@@ -57,7 +58,11 @@ pub fn retain_to_keep(object: Id) -> Id {
 /// Like [`retain`], for a caller that has seen to [`awaited_by_retain`].
 #[inline(always)]
 pub(super) fn retain_under_lock(object: Object) -> Id {
-    retain_or(Some(object), |object| retain_as(object, object.class()))
+    #[inline(never)]
+    fn slowly(object: Object) -> Id {
+        retain_as(object, object.class())
+    }
+    retain_or(Some(object), slowly)
 }
 
 #[inline(always)]
@@ -94,7 +99,8 @@ fn keep_slowly(object: Object) -> Id {
 }
 
 /// Does not wait for `+initialize` if the runtime keeps the count.
-pub fn retain_as(object: Object, class: ClassRef) -> Id {
+#[inline(always)]
+fn retain_as(object: Object, class: ClassRef) -> Id {
     match Keeper::of(object, class) {
         Keeper::Runtime(counter) => Some(retain_counted(object, counter)),
         // SAFETY: `-retain` takes no arguments and returns an object.
@@ -146,7 +152,7 @@ fn release_slowly(object: Object) {
         Keeper::Runtime(counter) => release_counted(object, counter),
         // SAFETY: `-release` takes no arguments.
         Keeper::Class => unsafe { send_counting(object, class, known::RELEASE, |it| release_counted(object, it)) },
-        Keeper::Nobody => release(stack_block::owned_copy(object, class)),
+        Keeper::Nobody => stack_block::owned_copy(object, class).into_iter().for_each(|copy| release(Some(copy))),
     }
 }
 

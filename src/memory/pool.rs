@@ -299,7 +299,7 @@ unsafe fn site_of_result(object: Id, claimed_at: usize) -> Option<Site> {
     let stack = Stack::current();
     // SAFETY: the caller's promise, and `autorelease_result` left the note.
     let site = unsafe { Site::between(stack.0.returned_to.replace(0), claimed_at) }?;
-    (stack.objects().last().copied()? == object?).then_some(site)
+    likely(stack.objects().last().is_some_and(|&top| Some(top) == object)).then_some(site)
 }
 
 /// Becomes an owner of a function's result; see `hand_off`.
@@ -316,7 +316,7 @@ pub unsafe fn claim_result(object: Id, claimed_at: usize) -> Id {
 
     // SAFETY: the caller's promise.
     match unsafe { site_of_result(object, claimed_at) } {
-        Some(site) if site.is_known_to_be_direct() => {
+        Some(site) if likely(site.is_known_to_be_direct()) => {
             Stack::current().pop();
             object
         }

@@ -33,6 +33,7 @@ fn retained_copy(block: Block) -> Id {
 }
 
 /// Leaves any object but a stack block alone. `class` is the object's. Runs user code.
+#[inline]
 pub fn retain(object: Object, class: ClassRef) -> Id {
     let Some(block) = as_stack_block(object, class).filter(|_| responds(class, known::RETAIN)) else {
         return Some(object);
@@ -61,6 +62,7 @@ fn adopt_copy(block: Block, copy: Object) -> Object {
 }
 
 /// The copy that `object` stands for, of which the caller is an owner. `class` is the object's.
+#[inline]
 pub fn owned_copy(object: Object, class: ClassRef) -> Id {
-    retained_copy(as_stack_block(object, class)?).inspect(|&copy| release(Some(copy)))
+    retained_copy(as_stack_block(object, class).filter(|block| block.stands_for_a_copy())?).inspect(|&copy| release(Some(copy)))
 }

@@ -8,7 +8,7 @@
 use super::count::{Count, Generation, State};
 use super::counter::{Counter, Keeper};
 use super::heap::Slot;
-use super::ownership::{awaited_by_retain, ready_class, release, retain, retain_as};
+use super::ownership::{awaited_by_retain, ready_class, release, retain, retain_under_lock};
 use super::side_count::{self, RecordNumber};
 use super::weak_variable::{Content, Reference, WeakVariable};
 use crate::dispatch::{initialize, lookup, send};
@@ -171,7 +171,7 @@ fn ask_class<Held>(object: Object, class: ClassRef, held: Held) -> Id {
         return (unsafe { send::<u8>(object, known::RETAIN_WEAK_REFERENCE) } != 0).then_some(object);
     }
     let object = WEAK_LOAD.get().map_or(Some(object), |hook| hook(object))?;
-    retain_as(object, object.class())
+    retain_under_lock(object)
 }
 
 fn give_up_first_owner<Held>(object: Object, held: Held) {

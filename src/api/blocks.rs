@@ -1,13 +1,15 @@
 //! Blocks.
 
 use super::c_types::{Class, Str, copy_text};
-use crate::blocks::{self, captures, trampoline};
+use crate::blocks::captures::{self, Captured};
+use crate::blocks::{self, trampoline};
 use crate::edit::builtin;
 use crate::memory::counter::Counter;
 use crate::model::block::Block;
 use crate::model::{Imp, Runtime, encoding};
-use std::ffi::{c_char, c_int, c_void};
-use std::ptr::{self, NonNull};
+use std::ffi::{c_char, c_int};
+use std::mem::MaybeUninit;
+use std::ptr;
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn _Block_copy(block: Option<Block>) -> Option<Block> {
@@ -37,21 +39,21 @@ pub extern "C" fn _Block_isDeallocating(block: Option<Block>) -> bool {
 }
 
 /// # Safety
-/// `field` is writable, and `flags` is the compiler's description of `captured`.
+/// `flags` is the compiler's description of `captured`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _Block_object_assign(
-    field: *mut Option<NonNull<c_void>>,
-    captured: Option<NonNull<c_void>>,
+    field: &mut MaybeUninit<Captured>,
+    captured: Captured,
     flags: c_int,
 ) {
     // SAFETY: the caller's promise.
-    unsafe { field.write(captured.map(|captured| captures::keep(captured, flags))) };
+    unsafe { captures::keep(field, captured, flags) };
 }
 
 /// # Safety
 /// `flags` is the compiler's description of `captured`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C-unwind" fn _Block_object_dispose(captured: Option<NonNull<c_void>>, flags: c_int) {
+pub unsafe extern "C-unwind" fn _Block_object_dispose(captured: Captured, flags: c_int) {
     if let Some(captured) = captured {
         // SAFETY: the caller's promise.
         unsafe { captures::let_go(captured, flags) };

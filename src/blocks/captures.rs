@@ -2,15 +2,19 @@
 
 use crate::memory::count::{Count, Released};
 use crate::memory::counter::Counter;
+use crate::memory::heap::Slot;
 use crate::memory::{self, allocation};
 use crate::model::Object;
 use crate::model::block::{Block, HAS_HELPERS, Helpers, NEEDS_FREE};
 use crate::model::events::Contents;
 use crate::sys::{fatal, thread};
 use std::ffi::c_void;
+use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+
+pub type Captured = Option<NonNull<c_void>>;
 
 enum Kind {
     Object,
@@ -42,7 +46,7 @@ impl Kind {
 /// A `__block` variable's header. [`Helpers`] follow if its flag is set, then the value.
 #[repr(C)]
 pub struct SharedHeader {
-    _isa: *const c_void,
+    isa: *const c_void,
     /// The copy that everyone uses: itself, until it moves to the heap.
     forwarding: AtomicPtr<SharedHeader>,
     flags: i32,
@@ -93,20 +97,33 @@ impl Shared {
         current
     }
 
+    #[cold]
+    #[inline(never)]
+    fn retain_again(self) -> Self {
+        self.retain()
+    }
+
+    #[inline(never)]
+    fn allocate_copy(self) -> NonNull<c_void> {
+        let size = self.header().size as usize;
+        allocation::allocate(size, super::alignment_for(self.0.cast(), size), Contents::Variable)
+            .unwrap_or_else(|| fatal!("out of memory for a __block variable of {size} bytes"))
+    }
+
     /// The copy has two owners: the block being copied, and the variable's frame.
+    #[inline(always)]
     fn move_to_heap(self) -> Self {
         let size = self.header().size as usize;
-        let memory = super::reuse_for(self.0.cast(), size)
-            .or_else(|| allocation::allocate(size, super::alignment_for(self.0.cast(), size), Contents::Variable))
-            .unwrap_or_else(|| fatal!("out of memory for a __block variable of {size} bytes"));
+        let slot = super::reuse_for(self.0.cast(), size);
+        let memory = slot.map_or_else(|| self.allocate_copy(), Slot::memory);
         let copy = Self(memory.cast());
         // SAFETY: the new memory is as large as the variable, and nobody else has it yet.
         unsafe {
-            memory.cast::<u8>().copy_from_nonoverlapping(self.0.cast(), size);
-            (*copy.0.as_ptr()).flags |= NEEDS_FREE;
-            copy.header().forwarding.store(copy.0.as_ptr(), Relaxed);
+            let (isa, flags) = (self.header().isa, self.header().flags | NEEDS_FREE);
+            copy.0.write(SharedHeader { isa, forwarding: AtomicPtr::new(copy.0.as_ptr()), flags, size: size as u32 });
+            super::copy_contents(memory, self.0.cast(), size_of::<SharedHeader>(), size);
         }
-        Counter::of(memory).with(Count::add_owner_before_sharing);
+        slot.map_or_else(|| Counter::of(memory), Counter::Header).with(Count::add_owner_before_sharing);
         let forwarding = &self.header().forwarding;
         if thread::is_alone() {
             forwarding.store(copy.0.as_ptr(), Relaxed);
@@ -115,7 +132,7 @@ impl Shared {
         } else if forwarding.compare_exchange(self.0.as_ptr(), copy.0.as_ptr(), AcqRel, Acquire).is_err() {
             // SAFETY: it was never shared.
             unsafe { allocation::free(memory) };
-            return self.retain();
+            return self.retain_again();
         }
         if let Some(helpers) = self.helpers() {
             // SAFETY: the helper expects the new copy and the old.
@@ -127,35 +144,67 @@ impl Shared {
     #[inline(always)]
     fn release(self) {
         let current = self.current();
-        if current.counter().is_some_and(|counter| counter.release() == Released::Last) {
-            // SAFETY: `move_to_heap` allocated it, and after the last release nothing uses it.
+        match Slot::at(current.0.as_ptr().cast()) {
+            Some(slot) => current.release_by(Counter::Header(slot)),
+            None => current.release_elsewhere(),
+        }
+    }
+
+    #[inline(never)]
+    fn release_elsewhere(self) {
+        self.counter().into_iter().for_each(|counter| self.release_by(counter));
+    }
+
+    #[inline(always)]
+    fn release_by(self, counter: Counter) {
+        if counter.release() == Released::Last {
+            // SAFETY: only what `move_to_heap` allocated has a counter, and that was its last owner.
             unsafe {
-                current.helpers().into_iter().for_each(|helpers| (helpers.dispose)(current));
-                allocation::free(current.0.cast());
+                match counter {
+                    Counter::Header(slot) if self.helpers().is_none() => allocation::free_slot(slot),
+                    _ => self.dispose(),
+                }
             }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn dispose(self) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.helpers().into_iter().for_each(|helpers| (helpers.dispose)(self));
+            allocation::free(self.0.cast());
         }
     }
 }
 
-/// What a heap block should hold in place of `captured`. Runs user code.
+/// Stores in `field` what a heap block should hold in place of `captured`. Runs user code.
 ///
 /// # Safety
 /// `flags` is the compiler's description of `captured`.
 #[inline(always)]
-pub unsafe fn keep(captured: NonNull<c_void>, flags: i32) -> NonNull<c_void> {
+pub unsafe fn keep(field: &mut MaybeUninit<Captured>, captured: Captured, flags: i32) {
+    #[inline(never)]
+    fn keep_block(field: &mut MaybeUninit<Captured>, block: Block) {
+        let copy = super::copy(block).unwrap_or_else(|| fatal!("out of memory for a captured block"));
+        field.write(Some(copy.as_object().as_non_null()));
+    }
+
+    #[inline(never)]
+    fn keep_shared(field: &mut MaybeUninit<Captured>, shared: Shared) {
+        field.write(Some(shared.retain().0.cast()));
+    }
+
+    let Some(captured) = *field.write(captured) else { return };
     // SAFETY: the caller's promise.
     unsafe {
         match Kind::of(flags) {
             Kind::Object => _ = memory::retain(Some(Object::new(captured))),
-            Kind::Block => {
-                let copy = super::copy(Block::from_object(Object::new(captured)));
-                return copy.unwrap_or_else(|| fatal!("out of memory for a captured block")).as_object().as_non_null();
-            }
-            Kind::Shared => return Shared(captured.cast()).retain().0.cast(),
+            Kind::Block => keep_block(field, Block::from_object(Object::new(captured))),
+            Kind::Shared => keep_shared(field, Shared(captured.cast())),
             Kind::Unowned => {}
         }
     }
-    captured
 }
 
 /// Undoes [`keep`]. Runs user code.

@@ -166,25 +166,28 @@ pub unsafe fn dispose_unowned(object: Object) {
 }
 
 /// # Safety
-/// The object is a block that the runtime allocated, and nothing uses it any more.
+/// The runtime allocated the block, in `slot` if that is given, and nothing uses it any more.
 #[inline(never)]
-pub unsafe fn dispose_block(object: Object) {
+pub unsafe fn dispose_block(block: Block, slot: Option<Slot>) {
+    let object = block.as_object();
     // SAFETY: the caller's promise.
     unsafe {
-        let block = Block::from_object(object);
         if let Some(helpers) = block.helpers() {
             (helpers.dispose)(block);
         }
         if object.isa().is(Flags::MAY_HAVE_ASSOCIATIONS) {
             association::end_owner(object);
         }
-        free_without_destructing(object);
+        match slot.filter(|slot| !slot.count().state().has_side_record()) {
+            Some(slot) => allocation::free_slot(slot),
+            None => free_without_destructing(object),
+        }
     }
 }
 
 /// # Safety
 /// As for [`dispose`], but the memory need not hold an object.
-#[inline(always)]
+#[inline(never)]
 pub unsafe fn free_without_destructing(object: Object) {
     // SAFETY: the caller's promise.
     unsafe {

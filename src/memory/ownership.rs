@@ -7,6 +7,7 @@ use super::counter::{Counter, Keeper};
 use super::heap::Slot;
 use super::{instance, stack_block};
 use crate::dispatch::{cache, initialize, responds, send, send_with};
+use crate::model::block::Block;
 use crate::model::events::{self, Event};
 use crate::model::object::{in_memory, pointer_of};
 use crate::model::{ClassRef, Counting, Flags, Id, Object, Sel, known};
@@ -200,7 +201,7 @@ fn destroy(object: Object) {
     // SAFETY: nothing owns the object. Only blocks are counted as such, and `-dealloc` takes no arguments.
     unsafe {
         if class.flags().counting() == Counting::HeapBlock {
-            return instance::dispose_block(object);
+            return instance::dispose_block(Block::from_object(object), Slot::at(object.as_ptr()));
         }
         match cache::sendable(class, known::DEALLOC) {
             Some(imp) => imp.cast::<extern "C-unwind" fn(Object, Sel)>()(object, known::DEALLOC),

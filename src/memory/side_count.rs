@@ -139,6 +139,7 @@ pub fn may_have_record(address: usize) -> bool {
 }
 
 /// Runs `change` on the object's count, which has one owner if nothing is known of it.
+#[inline(never)]
 pub fn with_count<R>(address: usize, change: impl FnOnce(&Count) -> R) -> R {
     let mut stripe = TABLE[stripe_of(address)].lock();
     let index = stripe.index_of_or_insert(address);
@@ -146,6 +147,7 @@ pub fn with_count<R>(address: usize, change: impl FnOnce(&Count) -> R) -> R {
 }
 
 /// Like [`with_count`], if the object has a record.
+#[inline(never)]
 pub fn with_existing_count<R>(address: usize, change: impl FnOnce(&Count) -> R) -> Option<R> {
     let mut stripe = may_have_record(address).then(|| TABLE[stripe_of(address)].lock())?;
     let index = stripe.index_of(address)?;
@@ -179,7 +181,7 @@ pub fn note_allocated(address: usize, padding: u32) -> Option<()> {
 }
 
 /// What [`note_allocated`] was given, if the object came from there.
-#[inline]
+#[inline(never)]
 pub fn padding_of(address: usize) -> Option<usize> {
     let may_be_allocated = HAS_HAD_ALLOCATIONS.load(Relaxed) && may_have_record(address);
     let stripe = may_be_allocated.then(|| TABLE[stripe_of(address)].lock())?;

@@ -64,5 +64,6 @@ fn adopt_copy(block: Block, copy: Object) -> Object {
 /// The copy that `object` stands for, of which the caller is an owner. `class` is the object's.
 #[inline]
 pub fn owned_copy(object: Object, class: ClassRef) -> Id {
-    retained_copy(as_stack_block(object, class).filter(|block| block.stands_for_a_copy())?).inspect(|&copy| release(Some(copy)))
+    retained_copy(as_stack_block(object, class).filter(|block| block.stands_for_a_copy())?)
+        .inspect(|&copy| release(Some(copy)))
 }

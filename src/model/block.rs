@@ -160,6 +160,20 @@ impl Block {
         self.has(NEEDS_FREE)
     }
 
+    /// How a copy of the block begins.
+    #[inline(always)]
+    pub fn literal_for_the_heap(self) -> Literal {
+        // SAFETY: the block is alive, and these fields do not change.
+        let (flags, invoke) = unsafe { ((*self.0.as_ptr()).flags, (*self.0.as_ptr()).invoke) };
+        Literal {
+            isa: HEAP.class().as_ptr(),
+            flags: flags | NEEDS_FREE,
+            reserved: 0,
+            invoke,
+            descriptor: self.descriptor(),
+        }
+    }
+
     fn spare_word(self) -> &'static AtomicI32 {
         // SAFETY: the block is alive. ORDERING: the lock in `memory::stack_block` orders what it guards.
         unsafe { AtomicI32::from_ptr(&raw mut (*self.0.as_ptr()).reserved) }

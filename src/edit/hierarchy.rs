@@ -151,6 +151,7 @@ pub(super) fn reparent(runtime: &mut Runtime, class: ClassRef, superclass: Class
     let halves = [class, class.metaclass()];
     halves.into_iter().for_each(|half| unlink(runtime, half));
     link_pair(runtime, class, Some(superclass));
+    raise_alignment(runtime, class, Extent::of(runtime, superclass).alignment);
     traits::refresh(runtime, class);
     for half in halves {
         if half.is(Flags::WARM) {
@@ -158,6 +159,14 @@ pub(super) fn reparent(runtime: &mut Runtime, class: ClassRef, superclass: Class
         }
         refill_caches(runtime, half);
     }
+}
+
+/// New instances of `top` and its subclasses must suit the ivars that they now inherit.
+fn raise_alignment(runtime: &mut Runtime, top: ClassRef, alignment: usize) {
+    top.walk_tree(runtime, |runtime, class| {
+        let extent = Extent::of(runtime, class);
+        extent.alignment < alignment && set_extent(runtime, class, Extent { alignment, ..extent }).is_some()
+    });
 }
 
 /// Looks up again everything that is cached, from `top` down.

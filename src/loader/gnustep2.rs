@@ -126,33 +126,9 @@ fn read_class(reader: &mut Reader, class: ClassRef) {
         loads_in_pool: false,
     };
     let ivars = own.ivars.entries();
-    let own_size = make_room_for_bit_fields(ivars, own.size.unsigned_abs());
-    let placement = Placement::Relative { own_size, mirrors: List::default() };
+    let placement = Placement::Relative { own_size: own.size.unsigned_abs(), mirrors: List::default() };
     let draft = ClassDraft { class, name, members, ivars, placement, layouts: [None; 2] };
     reader.add_class(Reference::superclass_of(&own.raw), draft);
-}
-
-/// This format describes a bit-field as its whole storage type, starting at the byte of its first bit.
-/// Code that trusts that, as key-value coding does, would reach into the next ivar or past the
-/// object's end. Each ivar is found through its own offset, so they can move apart. Returns the new size.
-fn make_room_for_bit_fields(ivars: List<Ivar>, own_size: usize) -> usize {
-    const WORD: usize = size_of::<usize>();
-    let (mut gap, mut end, mut previous) = (0, isize::MIN, None);
-    for ivar in ivars.iter() {
-        let (offset, alignment) = (ivar.offset(), ivar.alignment());
-        if previous.replace(offset) != Some(offset) && end > offset {
-            gap = end.abs_diff(offset).max(gap);
-        }
-        if gap != 0 {
-            // Offsets count from a word boundary, so they show no stricter alignment.
-            let misalignment = offset.rem_euclid(alignment.min(WORD) as isize).unsigned_abs();
-            gap = (gap + misalignment).next_multiple_of(alignment) - misalignment;
-            ivar.set_offset(offset + gap as isize);
-        }
-        end = end.max(ivar.offset() + ivar.size as isize);
-    }
-    let overhang = end.max(0).unsigned_abs().saturating_sub(own_size);
-    own_size + gap.max(overhang).next_multiple_of(WORD)
 }
 
 fn read_category(reader: &mut Reader, category: &Category) {

@@ -4,6 +4,7 @@
 //! for the class that it needs ([`arrival`]), its ivars are placed ([`placement`]), and once the
 //! runtime lock is released its `+load` runs ([`announcement`]).
 
+mod alignment;
 mod announcement;
 pub mod apple;
 mod arrival;

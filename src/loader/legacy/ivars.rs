@@ -35,8 +35,7 @@ impl Bitmap {
 fn layout_of(types: &[u8]) -> Layout {
     match types.first() {
         // clang writes nothing for a vector.
-        None => Layout { size: 0, align: 16 },
-        Some(b'b') => Layout { size: 0, align: 1 },
+        None | Some(b'b') => Layout { size: 0, align: 1 },
         Some(first) => {
             let Layout { size, align } = encoding::layout_of(types).unwrap_or(Layout { size: 0, align: 1 });
             // Packing and C++ base classes leave no trace in an encoding.

@@ -238,7 +238,8 @@ pub fn entry(class: ClassRef, selector: Sel) -> Option<Entry> {
     Some(bucket.entry(found))
 }
 
-pub fn store(_runtime: &mut Runtime, class: ClassRef, selector: Sel, entry: Entry) {
+pub fn store(runtime: &mut Runtime, class: ClassRef, selector: Sel, entry: Entry) {
+    super::cached_names::insert(runtime, selector);
     let mut table = Table::of(class).expect("the class is registered");
     while !table.try_store(selector.key(), entry, true) {
         table = table.grown();

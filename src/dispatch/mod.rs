@@ -1,6 +1,7 @@
 //! Finding the code for a message: caches, `+initialize`, resolving and forwarding.
 
 pub mod cache;
+pub mod cached_names;
 pub mod forward;
 pub mod initialize;
 pub mod lookup;

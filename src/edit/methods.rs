@@ -2,10 +2,10 @@
 
 use super::traits;
 use crate::dispatch::cache::{self, Entry};
-use crate::dispatch::lookup;
+use crate::dispatch::{cached_names, lookup};
 use crate::model::runtime::Guarded;
 use crate::model::{ClassRef, Flags, Imp, List, Method, Runtime, Sel, memo};
-use crate::sys::Text;
+use crate::sys::{Map, Text};
 use std::collections::BTreeMap;
 use std::ptr;
 use std::sync::atomic::AtomicU64;
@@ -53,22 +53,37 @@ pub(super) fn for_each_warm(runtime: &mut Runtime, top: ClassRef, mut visit: imp
     advance_version(runtime);
 }
 
-fn refresh_caches(runtime: &mut Runtime, top: ClassRef, changed: impl Iterator<Item = Sel> + Clone) {
+/// Looks the `changed` names up again, wherever they are cached from `top` down.
+fn refresh_caches(runtime: &mut Runtime, top: ClassRef, changed: impl Iterator<Item = Sel>) {
+    let changed = changed.filter(|&selector| cached_names::contains(runtime, selector));
+    let changed: Map<usize, Sel> = changed.map(|selector| (selector.key(), selector)).collect();
+    if changed.is_empty() {
+        return advance_version(runtime);
+    }
+    let mut candidates = Vec::new();
     for_each_warm(runtime, top, |runtime, class| {
-        for selector in changed.clone().filter(|&selector| cache::entry(class, selector).is_some()) {
-            lookup::refill(runtime, class, selector);
+        // Go through whichever is shorter: the class's cache, or the changes.
+        candidates.clear();
+        candidates.extend(cache::selectors(class).take(changed.len()));
+        if candidates.len() == changed.len() {
+            candidates.clear();
+            candidates.extend(changed.values());
+        }
+        for &selector in &candidates {
+            if changed.contains_key(&selector.key()) && cache::entry(class, selector).is_some() {
+                lookup::refill(runtime, class, selector);
+            }
         }
     });
 }
 
-/// Adds a category's methods, which override the class's own.
-pub fn add_list(runtime: &mut Runtime, class: ClassRef, list: List<Method>) {
-    if list.is_empty() {
-        return;
+/// Adds the methods of categories. Each list overrides the class's own and those before it.
+pub fn add_lists(runtime: &mut Runtime, class: ClassRef, lists: &[List<Method>]) {
+    for &list in lists.iter().filter(|list| !list.is_empty()) {
+        class.state_mut(runtime).methods.add_list(list);
+        note_owner(runtime, list, class);
     }
-    class.state_mut(runtime).methods.add_list(list);
-    note_owner(runtime, list, class);
-    methods_arrived(runtime, class, list.iter().map(|method| method.name));
+    methods_arrived(runtime, class, lists.iter().flat_map(|list| list.iter()).map(|method| method.name));
 }
 
 fn methods_arrived(runtime: &mut Runtime, class: ClassRef, names: impl Iterator<Item = Sel> + Clone) {

@@ -29,7 +29,8 @@ pub struct Image {
     protocol_references: Section<Option<NonNull<Protocol>>>,
     classes: Section<Option<ClassRef>>,
     categories: Section<Option<&'static Category>>,
-    _class_references: [Section<Option<ClassRef>>; 2],
+    class_references: Section<Option<ClassRef>>,
+    _superclass_references: Section<Option<ClassRef>>,
     strings: Section<ConstantString>,
 }
 
@@ -101,7 +102,9 @@ struct ConstantString {
 impl Image {
     /// The start-up object is also linked into images of other formats, and into plain C.
     fn is_empty(&self) -> bool {
-        let references = self.selector_references.entries().len() + self.message_references.entries().len();
+        let references = self.selector_references.entries().len()
+            + self.message_references.entries().len()
+            + self.class_references.entries().len();
         let definitions =
             self.protocols.entries().len() + self.classes.entries().len() + self.categories.entries().len();
         references + definitions + self.strings.entries().len() == 0
@@ -118,6 +121,7 @@ pub fn load(image: &'static Image) {
         version => stop_at_unknown_version(address, "__objc_load_apple", version),
     }
     let mut reader = Reader::begin(address);
+    reader.class_references = image.class_references.entries();
     let in_message = |reference: NonNull<MessageReference>| {
         // SAFETY: a field of the record.
         unsafe { reference.byte_add(std::mem::offset_of!(MessageReference, selector)).cast::<Name>() }
@@ -154,6 +158,10 @@ pub(super) fn name_before_loading(class: ClassRef) -> Name {
 fn read_class(reader: &mut Reader, class: ClassRef) {
     let Some(name) = name_of(class).filter(|&name| reader.defines(class, name)) else { return };
     let (Some(own), Some(meta)) = (data_of(class), data_of(class.metaclass())) else { return };
+    let superclass = Reference::superclass_of(class.raw());
+    if superclass.is_none() && !own.is_root() {
+        return reader.add_absent(class);
+    }
     let members = Members {
         instance_side: read_side(reader, &own.methods, &own.properties),
         class_side: read_side(reader, &meta.methods, &meta.properties),
@@ -163,7 +171,7 @@ fn read_class(reader: &mut Reader, class: ClassRef) {
     let ivars = List::leak(own.ivars.entries().iter().filter_map(|ivar| own.convert_ivar(ivar)).collect());
     let placement = Placement::Sliding { start: own.start as usize, size: own.size as usize };
     let draft = ClassDraft { class, name, members, ivars, placement, layouts: [own.strong_layout, own.weak_layout] };
-    reader.add_class(Reference::superclass_of(class.raw()), draft);
+    reader.add_class(superclass, draft);
 }
 
 impl ClassData {
@@ -183,6 +191,10 @@ impl ClassData {
         };
         let alignment = 1_usize.checked_shl(entry.log2_alignment).unwrap_or(WORD);
         Some(Ivar::new(entry.name, entry.types, offset, entry.size, alignment, ownership))
+    }
+
+    fn is_root(&self) -> bool {
+        self.flags & 0x2 != 0
     }
 
     fn is_arc(&self) -> bool {

@@ -1,14 +1,13 @@
 //! Applies each draft as soon as the class that it needs has arrived.
 
-use super::announcement;
-use super::draft::{ClassDraft, Draft, Members, Reference, Side};
+use super::categories::Categories;
+use super::draft::{ClassDraft, Draft, Reference, Side};
+use super::{announcement, waiting};
+use crate::edit::builtin;
 use crate::edit::hierarchy::Blueprint;
-use crate::edit::{builtin, methods};
 use crate::model::record::ClassState;
-use crate::model::registry::{self, ORPHANS, Orphan};
-use crate::model::runtime::Guarded;
-use crate::model::{ClassRef, Flags, Runtime};
-use crate::sys::{Map, Text, new_map};
+use crate::model::{ClassRef, Flags, Runtime, registry};
+use crate::sys::Text;
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -18,24 +17,18 @@ pub static LET_DUPLICATES_TAKE_OVER: AtomicBool = AtomicBool::new(false);
 /// String literals can have these classes without being listed anywhere in their image.
 const LITERAL_CLASSES: [&[u8]; 2] = [b"NSConstantString", b"NXConstantString"];
 
-struct Waiting {
-    for_name: Map<&'static [u8], Vec<Draft>>,
-    for_address: Map<ClassRef, Vec<Draft>>,
-}
-
-static WAITING: Guarded<Waiting> = Guarded::new(Waiting { for_name: new_map(), for_address: new_map() });
-
 pub struct Arrivals<'a> {
     runtime: &'a mut Runtime,
     /// A queue and not recursion, since a chain of waiting subclasses can be of any length.
     released: VecDeque<(ClassRef, Draft)>,
+    categories: Categories,
     /// The names of the classes that kept them from newcomers.
     duplicates: Vec<Text<'static>>,
 }
 
 impl<'a> Arrivals<'a> {
     pub fn new(runtime: &'a mut Runtime) -> Self {
-        Self { runtime, released: VecDeque::new(), duplicates: Vec::new() }
+        Self { runtime, released: VecDeque::new(), categories: Categories::default(), duplicates: Vec::new() }
     }
 
     /// Only a root class needs no other.
@@ -45,19 +38,17 @@ impl<'a> Arrivals<'a> {
             (None, _) => {}
             (Some(needed), draft) => match self.resolve(needed) {
                 Some(class) => self.apply(class, draft),
-                None => self.wait(needed, draft),
+                None => waiting::add(self.runtime, needed, draft),
             },
         }
         self.apply_released();
     }
 
-    /// Returns the names that were already taken.
-    pub fn finish(self) -> Vec<Text<'static>> {
-        let waiting = WAITING.get_mut(self.runtime);
-        if waiting.for_name.is_empty() && waiting.for_address.is_empty() {
-            *waiting = Waiting { for_name: new_map(), for_address: new_map() };
-            ORPHANS.get_mut(self.runtime).shrink_to_fit();
-        }
+    /// Attaches the categories. Returns the names that were already taken.
+    pub fn finish(mut self) -> Vec<Text<'static>> {
+        self.apply_released();
+        self.categories.attach(self.runtime);
+        waiting::shrink(self.runtime);
         self.duplicates
     }
 
@@ -69,38 +60,12 @@ impl<'a> Arrivals<'a> {
         .filter(|class| class.is_registered() && !class.is(Flags::UNDER_CONSTRUCTION))
     }
 
-    fn wait(&mut self, needed: Reference, draft: Draft) {
-        if let Draft::Subclass(subclass) = &draft {
-            let superclass_name = match needed {
-                Reference::Named(name) => Some(name),
-                Reference::At(superclass) => super::records::name_of(superclass),
-            };
-            let orphan = Orphan { name: subclass.name, superclass_name };
-            ORPHANS.get_mut(self.runtime).extend([(subclass.class, orphan), (subclass.class.metaclass(), orphan)]);
-        }
-        let waiting = WAITING.get_mut(self.runtime);
-        match needed {
-            Reference::Named(name) => waiting.for_name.entry(name.bytes()).or_default().push(draft),
-            Reference::At(class) => waiting.for_address.entry(class).or_default().push(draft),
-        }
-    }
-
     fn release_waiters(&mut self, class: ClassRef, name: Text<'_>) {
-        let waiting = WAITING.get_mut(self.runtime);
-        let by_address = waiting.for_address.remove(&class);
-        // SAFETY: the key is only compared, during this call.
-        let name = unsafe { &*std::ptr::from_ref(name.bytes()) };
-        let by_name = if waiting.for_name.is_empty() { None } else { waiting.for_name.remove(name) };
-        self.released.extend(by_address.into_iter().chain(by_name).flatten().map(|draft| (class, draft)));
+        self.released.extend(waiting::take(self.runtime, class, Some(name)).into_iter().map(|draft| (class, draft)));
     }
 
     fn apply_released(&mut self) {
         while let Some((class, draft)) = self.released.pop_front() {
-            if let Draft::Subclass(subclass) = &draft {
-                let orphans = ORPHANS.get_mut(self.runtime);
-                orphans.remove(&subclass.class);
-                orphans.remove(&subclass.class.metaclass());
-            }
             self.apply(class, draft);
         }
     }
@@ -108,7 +73,10 @@ impl<'a> Arrivals<'a> {
     fn apply(&mut self, class: ClassRef, draft: Draft) {
         match draft {
             Draft::Subclass(subclass) => self.install(*subclass, Some(class)),
-            Draft::Category(members, record) => self.attach(class, *members, record),
+            Draft::Category(members, record) => {
+                announcement::queue_category(self.runtime, class, &members, record);
+                self.categories.add(class, *members);
+            }
             Draft::Alias(alias) => _ = self.name(class, alias),
             Draft::Constants(instances) => {
                 class.set(Flags::IMMORTAL);
@@ -145,17 +113,6 @@ impl<'a> Arrivals<'a> {
             self.release_waiters(class, name);
         }
     }
-
-    fn attach(&mut self, class: ClassRef, members: Members, record: Option<usize>) {
-        announcement::queue_category(self.runtime, class, &members, record);
-        for (half, side) in [(class, members.instance_side), (class.metaclass(), members.class_side)] {
-            methods::add_list(self.runtime, half, side.methods);
-            if !side.properties.is_empty() {
-                half.state_mut(self.runtime).properties.push(side.properties);
-            }
-        }
-        members.protocols.into_iter().for_each(|protocol| class.adopt(self.runtime, protocol));
-    }
 }
 
 fn state_with(side: Side) -> ClassState {
@@ -175,7 +132,7 @@ fn outside_an_image<R>(change: impl FnOnce(&mut Arrivals<'_>) -> R) -> R {
     let mut arrivals = Arrivals::new(&mut runtime);
     let result = change(&mut arrivals);
     let had_waiters = !arrivals.released.is_empty();
-    arrivals.apply_released();
+    arrivals.finish();
     drop(runtime);
     if had_waiters {
         announcement::run_pending();
@@ -195,7 +152,7 @@ pub fn add_alias(class: ClassRef, alias: Text<'_>) -> bool {
             return holder == class;
         }
         if !class.is_registered() {
-            arrivals.wait(Reference::At(class), Draft::Alias(Text::leak(alias.bytes())));
+            waiting::add(arrivals.runtime, Reference::At(class), Draft::Alias(Text::leak(alias.bytes())));
             return true;
         }
         let state = class.state_mut(arrivals.runtime);

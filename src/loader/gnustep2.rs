@@ -8,6 +8,7 @@ use crate::model::class::RawClass;
 use crate::model::protocol::{Contents, MethodDescription};
 use crate::model::selector::RawSelector;
 use crate::model::{ClassRef, Imp, Ivar, List, Method, Property};
+use crate::sys::{Map, image::bound_to_symbols};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -19,7 +20,7 @@ pub struct Image {
     version: AtomicU64,
     selectors: Section<RawSelector>,
     classes: Section<Option<ClassRef>>,
-    _class_references: Section<Option<ClassRef>>,
+    class_references: Section<Option<ClassRef>>,
     categories: Section<Category>,
     protocols: Section<Protocol>,
     protocol_references: Section<Option<NonNull<Protocol>>>,
@@ -99,12 +100,20 @@ pub fn load(image: &'static Image) {
         LOADED => return,
         version => stop_at_unknown_version(address, "__objc_load", version),
     }
+    let missing_superclasses = missing_superclasses(address, image.classes.entries());
     let mut reader = Reader::begin(address);
+    reader.class_references = image.class_references.entries();
     reader.selectors.expect(image.selectors.entries().len());
     image.selectors.entries().iter().for_each(|selector| _ = reader.selectors.adopt(selector));
     image.protocols.entries().pointers().for_each(|protocol| _ = reader.protocol(protocol));
     reader.redirect_protocols(image.protocol_references.entries());
-    image.classes.entries().iter().flatten().for_each(|&class| read_class(&mut reader, class));
+    for &class in image.classes.entries().iter().flatten() {
+        if missing_superclasses.contains_key(&superclass_word(class)) {
+            reader.add_absent(class);
+        } else {
+            read_class(&mut reader, class);
+        }
+    }
     for alias in image.aliases.entries().iter() {
         if let (Some(name), Some(&Some(class))) = (alias.name, alias.class) {
             reader.add(Reference::At(class), Draft::Alias(name));
@@ -113,6 +122,17 @@ pub fn load(image: &'static Image) {
     image.strings.entries().iter().for_each(|string| reader.add_constant(string.isa));
     image.categories.entries().iter().for_each(|category| read_category(&mut reader, category));
     reader.finish();
+}
+
+fn superclass_word(class: ClassRef) -> usize {
+    ptr::from_ref(&class.raw().superclass).addr()
+}
+
+/// The superclass words that refer to a missing weak import. This format does not mark root classes,
+/// so only the relocations tell such a null from a root's.
+fn missing_superclasses(image: usize, classes: List<Option<ClassRef>>) -> Map<usize, ()> {
+    let apparent_roots = classes.iter().flatten().filter(|class| Reference::superclass_of(class.raw()).is_none());
+    bound_to_symbols(image, &apparent_roots.map(|&class| (superclass_word(class), ())).collect())
 }
 
 fn read_class(reader: &mut Reader, class: ClassRef) {

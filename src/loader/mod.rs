@@ -8,11 +8,13 @@ mod alignment;
 mod announcement;
 pub mod apple;
 mod arrival;
+mod categories;
 mod draft;
 pub mod gnustep2;
 pub mod legacy;
 mod placement;
 mod reader;
 mod records;
+mod waiting;
 
 pub use arrival::{LET_DUPLICATES_TAKE_OVER, add_alias, class_was_registered};

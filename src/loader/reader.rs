@@ -1,9 +1,9 @@
 //! What the readers of all formats share: the locks, the image, and the drafts made so far.
 
 use super::draft::{ClassDraft, Draft, Reference};
-use super::{announcement, arrival::Arrivals};
+use super::{announcement, arrival::Arrivals, waiting};
 use crate::model::selector::Selectors;
-use crate::model::{ClassRef, Runtime, registry};
+use crate::model::{ClassRef, List, Runtime};
 use crate::sys::image::{self, Image};
 use crate::sys::{Text, fatal, warning};
 
@@ -15,6 +15,8 @@ pub struct Reader {
     /// The names of classes that another image defines too, as that image stores them.
     duplicates: Vec<Text<'static>>,
     last_constant_class: Option<ClassRef>,
+    /// The words from which the image's code loads classes, in formats that have them.
+    pub class_references: List<Option<ClassRef>>,
 }
 
 impl Reader {
@@ -23,7 +25,15 @@ impl Reader {
         let image = Image::pin(address);
         let runtime = Runtime::lock();
         let selectors = Selectors::lock();
-        Self { selectors, runtime, image, drafts: Vec::new(), duplicates: Vec::new(), last_constant_class: None }
+        Self {
+            selectors,
+            runtime,
+            image,
+            drafts: Vec::new(),
+            duplicates: Vec::new(),
+            last_constant_class: None,
+            class_references: List::default(),
+        }
     }
 
     /// Whether this image is the one to load a class that it lists. The dynamic linker binds a
@@ -37,9 +47,9 @@ impl Reader {
         !is_foreign && !class.is_registered()
     }
 
-    /// Whether the image is GCC's runtime, which stays loaded when this one is preloaded.
-    pub fn is_gcc_runtime(&self) -> bool {
-        self.image.as_ref().is_some_and(|image| image.file_name().starts_with(b"libobjc.so"))
+    /// For a class whose superclass is a weak import that nothing defines.
+    pub fn add_absent(&mut self, class: ClassRef) {
+        waiting::declare_absent(&mut self.runtime, class);
     }
 
     pub fn add(&mut self, class: Reference, draft: Draft) {
@@ -68,9 +78,7 @@ impl Reader {
     /// its own file, so none runs while the image has a class that still lacks its superclass.
     pub fn finish_file(self) {
         let image = self.image.clone();
-        let is_incomplete = |image: Image| {
-            registry::ORPHANS.get(&Runtime::lock()).values().any(|orphan| image.contains(orphan.name.address()))
-        };
+        let is_incomplete = |image: Image| waiting::has_orphan_in(&Runtime::lock(), &image);
         if self.install().is_some() && !image.is_some_and(is_incomplete) {
             announcement::run_pending();
         }
@@ -78,12 +86,13 @@ impl Reader {
 
     /// None if the image had nothing but selectors and protocols.
     fn install(self) -> Option<()> {
-        let Self { selectors, mut runtime, image, drafts, mut duplicates, .. } = self;
+        let Self { selectors, mut runtime, image, drafts, mut duplicates, class_references, .. } = self;
         drop(selectors);
         let has_drafts = !drafts.is_empty();
         let mut arrivals = Arrivals::new(&mut runtime);
         drafts.into_iter().for_each(|(class, draft)| arrivals.offer(class, draft));
         duplicates.extend(arrivals.finish());
+        clear_absent(&runtime, class_references);
         drop(runtime);
         for name in duplicates {
             let (first, second) =
@@ -91,6 +100,20 @@ impl Reader {
             warning!("class {name} is defined in both {first} and {second}; its name finds the one in {first}");
         }
         has_drafts.then_some(())
+    }
+}
+
+/// Code finds nil for an absent class, as it does for the missing import itself.
+fn clear_absent(runtime: &Runtime, references: List<Option<ClassRef>>) {
+    if waiting::any_is_absent(runtime) {
+        for reference in references.pointers() {
+            // SAFETY: references are writable, and no code of their image has run yet.
+            unsafe {
+                if reference.read().is_some_and(|class| waiting::is_absent(runtime, class)) {
+                    reference.write(None);
+                }
+            }
+        }
     }
 }
 

@@ -99,7 +99,7 @@ pub fn class_by_literal(name: Text<'_>) -> Option<ClassRef> {
 
 /// Does nothing unless `name` finds a compiled class and can never change.
 pub fn remember_literal(name: Text<'_>) {
-    let is_constant = || image::PINNED.lock().iter().any(|image| image.is_constant(name.address()));
+    let is_constant = || image::PINNED.lock().at(name.address()).is_some_and(|image| image.is_constant(name.address()));
     if let Some(named) = find_lasting(name.bytes()).filter(|_| is_constant()) {
         let _runtime = Runtime::lock();
         if class_by_literal(name).is_none() {

@@ -4,7 +4,12 @@
 //! never call it under one of ours. Searches take only the lock on the loader's list, which is free
 //! while constructors run.
 
-use super::lock::{Mutex, Rank};
+mod dynamic;
+mod pin;
+
+pub use dynamic::{bound_to_symbols, has_soname};
+pub use pin::PINNED;
+
 use super::{Finally, Text};
 use std::ffi::{c_int, c_void};
 use std::ops::Range;
@@ -21,9 +26,6 @@ pub struct Image {
     /// What the loader added to the addresses in the file.
     pub bias: usize,
 }
-
-/// Images that have registered metadata, oldest first.
-pub static PINNED: Mutex<Vec<Image>> = Mutex::new(Rank::Leaf, Vec::new());
 
 impl Image {
     pub fn contains(&self, address: usize) -> bool {
@@ -77,32 +79,22 @@ impl Image {
         let bias = listing.0.dlpi_addr as usize;
         Some(Self { span, constant, path: name.or(executable)?, is_executable: name.is_none(), bias })
     }
-
-    /// Like [`Self::at`], and keeps the image mapped even after `dlclose`.
-    pub fn pin(address: usize) -> Option<Self> {
-        if let Some(known) = PINNED.lock().iter().rfind(|image| image.contains(address)) {
-            return Some(known.clone());
-        }
-        let image = Self::at(address)?;
-        if !image.is_executable {
-            // SAFETY: the path is a C string, and with RTLD_NOLOAD nothing new is loaded.
-            unsafe { libc::dlopen(image.path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE) };
-        }
-        PINNED.lock().push(image.clone());
-        Some(image)
-    }
 }
 
 /// The dynamic loader's description of an image.
 #[derive(Clone, Copy)]
 struct Listing<'a>(&'a libc::dl_phdr_info);
 
-impl Listing<'_> {
+impl<'a> Listing<'a> {
+    fn headers(self) -> &'a [libc::Elf64_Phdr] {
+        // SAFETY: the loader gives that many program headers.
+        unsafe { std::slice::from_raw_parts(self.0.dlpi_phdr, self.0.dlpi_phnum.into()) }
+    }
+
     /// Those that allow `access`, lowest first.
     fn segments(self, access: u32) -> impl Iterator<Item = Range<usize>> {
-        // SAFETY: the loader gives that many program headers.
-        let headers = unsafe { std::slice::from_raw_parts(self.0.dlpi_phdr, self.0.dlpi_phnum.into()) };
-        let chosen = headers.iter().filter(move |each| each.p_type == libc::PT_LOAD && each.p_flags & access != 0);
+        let chosen =
+            self.headers().iter().filter(move |each| each.p_type == libc::PT_LOAD && each.p_flags & access != 0);
         chosen.map(move |header| {
             let start = self.0.dlpi_addr.wrapping_add(header.p_vaddr) as usize;
             start..start + header.p_memsz as usize

@@ -13,7 +13,7 @@ use crate::model::class::RawClass;
 use crate::model::protocol::{Contents, MethodDescription};
 use crate::model::selector::RawSelector;
 use crate::model::{ClassRef, Id, List, Object, Protocol};
-use crate::sys::Text;
+use crate::sys::{Text, image};
 use ivars::{Bitmap, Ivars};
 use properties::Properties;
 use std::ptr::{self, NonNull};
@@ -141,11 +141,6 @@ pub fn load(module: &'static Module) {
         stop_at_unknown_version(address, "__objc_exec_class", module.version);
     }
     let Some(symbols) = module.symbols else { return };
-    let mut reader = Reader::begin(address);
-    if reader.is_gcc_runtime() {
-        // All that it defines are its own `Object`, `Protocol` and `NXConstantString`.
-        return;
-    }
     // SAFETY: that is how compilers lay the table out.
     let (selectors, classes, categories, constants) = unsafe {
         let Symbols { selectors, class_count, category_count, .. } = *symbols.as_ref();
@@ -159,6 +154,10 @@ pub fn load(module: &'static Module) {
             terminated(constants.read()),
         )
     };
+    if is_from_gcc_runtime(address, classes) {
+        return;
+    }
+    let mut reader = Reader::begin(address);
     selectors.iter().for_each(|selector| _ = reader.selectors.adopt(selector));
     let is_from_clang = categories.iter().any(|category| category.class_name.bytes() == PROTOCOL_HOLDER);
     let mut file = File { reader, has_fragile_ivars: module.has_gcc_abi(), is_from_clang };
@@ -166,6 +165,13 @@ pub fn load(module: &'static Module) {
     constants.iter().for_each(|&list| file.read_constants(list));
     categories.iter().for_each(|category| file.read_category(category));
     file.reader.finish_file();
+}
+
+/// GCC's runtime stays loaded when this one is preloaded. Each of its files that has a class defines
+/// one that this runtime has too.
+fn is_from_gcc_runtime(module: usize, classes: List<ClassRef>) -> bool {
+    let is_built_in = |name: Text<'_>| matches!(name.bytes(), b"Object" | b"Protocol" | b"NXConstantString");
+    classes.iter().any(|&class| name_of(class).is_some_and(is_built_in)) && image::has_soname(module, c"libobjc.so.4")
 }
 
 impl File {

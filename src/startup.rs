@@ -7,8 +7,8 @@ use crate::edit::builtin;
 use crate::memory;
 use crate::model::runtime::RUNTIME_LOCK;
 use crate::model::{Runtime, selector::ARENA};
-use crate::sys::fork::AllLocks;
-use crate::sys::{allocator::ALLOCATOR, checkers, image, report};
+use crate::sys::fork::{self, AllLocks};
+use crate::sys::{allocator::ALLOCATOR, checkers, image, report, thread};
 use std::sync::Once;
 
 /// Programs may use priorities from 101, so this also comes first in a static link.
@@ -29,6 +29,7 @@ pub extern "C" fn start() {
         cpu::start();
         builtin::install(&mut Runtime::lock());
         diagnostics::start();
+        fork::start();
         // SAFETY: the library is never unloaded, so the handlers stay callable.
         unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork), Some(after_fork_in_child)) };
     });
@@ -36,6 +37,7 @@ pub extern "C" fn start() {
 
 static ALL_LOCKS: AllLocks = AllLocks::new(&[
     &memory::STRIPES,
+    &image::WALKERS,
     &RUNTIME_LOCK,
     &ARENA,
     &image::PINNED,
@@ -45,23 +47,20 @@ static ALL_LOCKS: AllLocks = AllLocks::new(&[
     &ALLOCATOR,
 ]);
 
+// A signal handler may fork, so these allocate nothing and wait for no lock that their thread holds.
+
 extern "C" fn before_fork() {
-    ALL_LOCKS.acquire();
-    // A walker may be waiting for a thread that wants one of these locks, so wait without them.
-    while image::list_is_in_use() {
-        after_fork();
-        std::thread::yield_now();
-        ALL_LOCKS.acquire();
-    }
+    ALL_LOCKS.reserve();
 }
 
 extern "C" fn after_fork() {
-    // SAFETY: `fork` called `before_fork` on this thread.
-    unsafe { ALL_LOCKS.release() };
+    ALL_LOCKS.end_reservation();
 }
 
 extern "C" fn after_fork_in_child() {
-    after_fork();
-    initialize::forget_other_threads();
+    ALL_LOCKS.end_reservation_in_child();
+    if !thread::is_alone() && RUNTIME_LOCK.raw().is_free() {
+        initialize::forget_other_threads();
+    }
     diagnostics::forget_findings();
 }

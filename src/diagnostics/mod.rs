@@ -149,7 +149,7 @@ fn lasting_name(class: ClassRef) -> Text<'static> {
 pub struct Locks;
 
 impl LockSet for Locks {
-    fn lock_at(&self, index: usize) -> Option<&RawLock> {
+    fn for_each_lock(&self, visit: &mut dyn FnMut(&RawLock)) {
         let locks = [
             checks::CHECKS.raw(),
             live::LIVE.raw(),
@@ -159,6 +159,6 @@ impl LockSet for Locks {
             tracing::TRACING.raw(),
             zombies::QUARANTINE.raw(),
         ];
-        locks.get(index).copied()
+        locks.into_iter().for_each(visit);
     }
 }

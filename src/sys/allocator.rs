@@ -113,7 +113,7 @@ unsafe impl GlobalAlloc for Allocator {
 }
 
 impl LockSet for Allocator {
-    fn lock_at(&self, index: usize) -> Option<&RawLock> {
-        (index == 0).then_some(&self.lock)
+    fn for_each_lock(&self, visit: &mut dyn FnMut(&RawLock)) {
+        visit(&self.lock);
     }
 }

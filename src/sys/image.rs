@@ -10,11 +10,10 @@ mod pin;
 pub use dynamic::{bound_to_symbols, has_soname};
 pub use pin::PINNED;
 
+use super::lock::RawLock;
 use super::{Finally, Text};
 use std::ffi::{c_int, c_void};
 use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 #[derive(Clone)]
 pub struct Image {
@@ -102,14 +101,10 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// How many threads are in [`walk`]. None can enter while [`PINNED`] is held.
-static WALKERS: AtomicUsize = AtomicUsize::new(0);
-
-/// A `fork` now would leave the child's list of images locked for good: glibc does not reset it.
-pub fn list_is_in_use() -> bool {
-    // ORDERING: Acquire pairs with the end of `walk`, which follows the loader's unlocking.
-    WALKERS.load(Acquire) != 0
-}
+/// Each thread in [`walk`] holds one of these, for `fork` to wait on: glibc would leave the child's list
+/// of images locked for good. There are many because the thread that has that list, in a callback of
+/// the program's own, may itself need one while others wait for it.
+pub static WALKERS: [RawLock; 64] = [const { RawLock::new() }; _];
 
 fn walk<T>(mut test: impl FnMut(Listing<'_>) -> Option<T>) -> Option<T> {
     type Visitor<'a> = &'a mut dyn FnMut(Listing<'_>) -> bool;
@@ -119,11 +114,12 @@ fn walk<T>(mut test: impl FnMut(Listing<'_>) -> Option<T>) -> Option<T> {
         unsafe { (*visitor.cast::<Visitor<'_>>())(Listing(&*info)).into() }
     }
 
-    let entrance = PINNED.lock();
-    // ORDERING: `fork` reads the count under the same lock.
-    WALKERS.fetch_add(1, Relaxed);
-    drop(entrance);
-    let _leave = Finally(|| _ = WALKERS.fetch_sub(1, Release));
+    let lock = WALKERS.iter().find(|lock| lock.try_acquire()).unwrap_or_else(|| {
+        WALKERS[0].acquire();
+        &WALKERS[0]
+    });
+    // SAFETY: this thread has just acquired it.
+    let _leave = Finally(|| unsafe { lock.release() });
     let mut answer = None;
     let mut visitor: Visitor<'_> = &mut |listing| {
         answer = test(listing);

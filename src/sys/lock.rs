@@ -3,6 +3,8 @@
 //! Taking a free lock is one atomic instruction and releasing it is a plain store. The price is
 //! that a release can miss a thread that is just going to sleep, so every sleep has a time limit.
 
+pub(super) mod reservation;
+
 use super::{fatal, thread, tsan};
 use std::cell::{Cell, UnsafeCell};
 use std::mem::ManuallyDrop;
@@ -39,7 +41,7 @@ pub struct RawLock {
     owner: AtomicUsize,
     /// 1 if a thread may be asleep.
     has_sleepers: AtomicU32,
-    /// Acquisitions beyond the first.
+    /// Acquisitions beyond the first, and the [`reservation::MARKS`] of a borrowed lock.
     reentries: Cell<u32>,
 }
 
@@ -55,6 +57,18 @@ impl RawLock {
     pub fn is_mine(&self) -> bool {
         // ORDERING: only this thread stores its own id.
         self.owner.load(Relaxed) == thread::id()
+    }
+
+    /// Of a lock that this thread holds.
+    #[inline(always)]
+    pub(super) fn is_reentered(&self) -> bool {
+        self.reentries.get() & !reservation::MARKS != 0
+    }
+
+    /// Whether [`Self::acquire_if_free`] would succeed just now.
+    pub fn is_free(&self) -> bool {
+        // ORDERING: the answer guards no data.
+        self.owner.load(Relaxed) == 0
     }
 
     /// Takes the lock only if no thread, not even this one, has it.
@@ -99,12 +113,12 @@ impl RawLock {
             return true;
         }
         for _ in 0..SPINS {
-            if self.owner.load(Relaxed) == 0 && self.acquire_if_free() {
+            if self.is_free() && self.acquire_if_free() {
                 return true;
             }
             std::hint::spin_loop();
         }
-        let mut sleep = SHORTEST_SLEEP;
+        let (mut sleep, mut waited_for_fork) = (SHORTEST_SLEEP, Duration::ZERO);
         loop {
             // ORDERING: SeqCst puts the flag before the attempt. `release` has no such fence and
             // can miss a flag set this instant, so the sleep that follows setting it is short.
@@ -114,6 +128,13 @@ impl RawLock {
             }
             if self.acquire_if_free() {
                 return true;
+            }
+            if self.is_reserved() {
+                if self.borrow(waited_for_fork) {
+                    return true;
+                }
+                sleep = SHORTEST_SLEEP;
+                waited_for_fork += sleep;
             }
             let Some(left) = patience.checked_sub(sleep) else { return false };
             patience = left;
@@ -126,9 +147,9 @@ impl RawLock {
     /// This thread holds the lock.
     #[inline(always)]
     pub unsafe fn release(&self) {
-        let reentries = self.reentries.get();
-        if reentries != 0 {
-            return self.reentries.set(reentries - 1);
+        if self.reentries.get() != 0 {
+            // SAFETY: the caller's promise.
+            return unsafe { self.release_reentered_or_borrowed() };
         }
         tsan::release(self);
         // ORDERING: Release pairs with the Acquire in `acquire_if_free`.
@@ -137,6 +158,18 @@ impl RawLock {
         if self.has_sleepers.load(Relaxed) != 0 {
             self.wake_one();
         }
+    }
+
+    /// # Safety
+    /// This thread holds the lock.
+    #[cold]
+    #[inline(never)]
+    unsafe fn release_reentered_or_borrowed(&self) {
+        if self.is_reentered() {
+            return self.reentries.set(self.reentries.get() - 1);
+        }
+        // SAFETY: it is held once, so what is set are the marks of a borrower.
+        unsafe { self.give_back() };
     }
 
     #[cold]
@@ -253,7 +286,7 @@ impl<'a> HeldOnce<'a> {
     #[inline(never)]
     fn new(lock: &'a RawLock, rank: Rank) -> Self {
         let held = lock.hold(rank);
-        if lock.reentries.get() != 0 {
+        if lock.is_reentered() {
             fatal!("the runtime was called while this thread was inside it, perhaps from a signal handler");
         }
         Self(ManuallyDrop::new((held, tsan::Unchecked::begin())))

@@ -140,7 +140,7 @@ impl<V, Extra> StripeGuard<'_, V, Extra> {
 }
 
 impl<V: Send, const SPAN: usize, Extra: Sync> LockSet for SideTable<V, SPAN, Extra> {
-    fn lock_at(&self, index: usize) -> Option<&RawLock> {
-        self.stripes.get(index).map(|stripe| &stripe.lock)
+    fn for_each_lock(&self, visit: &mut dyn FnMut(&RawLock)) {
+        self.stripes.iter().for_each(|stripe| visit(&stripe.lock));
     }
 }

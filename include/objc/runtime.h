@@ -410,7 +410,10 @@ id objc_loadWeak(id *location);
 
 /* ---- Blocks ---- */
 
-/** An IMP that calls a copy of `block` with self and the method's arguments, but no _cmd. */
+/**
+ * An IMP that calls a copy of `block` with self and the method's arguments, but no _cmd. NULL if
+ * memory runs out, or if the built-in IMPs are all in use and the system allows no new code.
+ */
 IMP imp_implementationWithBlock(id block);
 /** The block behind such an IMP; nil for any other IMP. */
 id imp_getBlock(IMP imp);

@@ -14,6 +14,7 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 STAGED += $(LIB)/$(SONAME) $(LIB)/$(NSOBJECT_SONAME) $(HEADERS:%=$(STAGE)/%)
 STAGED += $(addprefix $(LIB)/libobjc-rs/,gcc/libobjc.so.4 apple-start.o apple-keep.ld)
 STAGED += $(foreach library,$(LIBRARIES),$(LIB)/$(library).so $(LIB)/$(library).a $(LIB)/pkgconfig/$(library).pc)
+STAGED += $(LIBRARIES:%=$(LIB)/pkgconfig/%-static.pc)
 
 # Listing the sources, and not asking cargo each time, lets `sudo make install` work without it.
 CARGO_FILES := Cargo.toml Cargo.lock
@@ -48,10 +49,13 @@ $(LIB)/libobjc-rs/gcc/libobjc.so.4: | $(LIB)/$(SONAME)
 	@mkdir -p $(@D)
 	ln -sf ../../$(SONAME) $@
 
-$(LIB)/libobjc-rs/apple-start.o: startup/apple-start.c $(HEADERS) | target-compiler
+# A linker marks an image for control-flow protection only if each of its objects is marked.
+CONTROL_FLOW_x86_64 := -fcf-protection=full
+CONTROL_FLOW_aarch64 := -mbranch-protection=standard
+
+$(LIB)/libobjc-rs/apple-start.o: startup/apple-start.c $(HEADERS) mk/libraries.mk | target-compiler
 	@mkdir -p $(@D)
-	$(TARGET_CC) $(CFLAGS) $(WARNINGS) $(if $(filter aarch64,$(ARCH)),-mbranch-protection=standard) \
-	    -fPIC -Iinclude -c $< -o $@
+	$(TARGET_CC) $(CFLAGS) $(WARNINGS) $(CONTROL_FLOW_$(ARCH)) -fPIC -Iinclude -c $< -o $@
 
 $(LIB)/libobjc-rs/apple-keep.ld: startup/apple-keep.ld
 	@install -D -m 644 $< $@

@@ -146,7 +146,7 @@ fn lasting_name(class: ClassRef) -> Text<'static> {
 pub struct Locks;
 
 impl LockSet for Locks {
-    fn lock_at(&self, index: usize) -> Option<&RawLock> {
+    fn for_each_lock(&self, visit: &mut dyn FnMut(&RawLock)) {
         let locks = [
             checks::CHECKS.raw(),
             live::LIVE.raw(),
@@ -156,6 +156,6 @@ impl LockSet for Locks {
             tracing::TRACING.raw(),
             zombies::QUARANTINE.raw(),
         ];
-        locks.get(index).copied()
+        locks.into_iter().for_each(visit);
     }
 }

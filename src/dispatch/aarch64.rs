@@ -37,7 +37,6 @@ unsafe extern "C" {
     fn objc_return_zero();
     fn _objc_msgForward();
     fn _objc_msgForward_stret();
-    fn __clear_cache(start: *const [u8; 16], end: *const [u8; 16]);
 }
 
 /// A pointer to the result has a register of its own.
@@ -64,24 +63,4 @@ pub fn forwarder(result: ReturnKind) -> Imp {
 /// Forwards for a caller that may expect any result.
 pub fn any_forwarder() -> Imp {
     Imp::of(_objc_msgForward as _)
-}
-
-/// Code that calls the block stored `distance` bytes after its own start: the receiver replaces
-/// the selector, and the block replaces the receiver. Its pages are not guarded, so it needs no
-/// landing pad.
-pub fn block_trampoline(distance: u32, _moves_arguments: bool, invoke_offset: u8) -> [u8; 16] {
-    let instructions: [u32; 4] = [
-        0xaa00_03e1,                                        // mov x1, x0
-        0x5800_0000 | ((distance - 4) / 4) << 5,            // ldr x0, . + distance - 4
-        0xf940_0011 | (u32::from(invoke_offset) / 8) << 10, // ldr x17, [x0, #invoke]
-        0xd61f_0220,                                        // br x17
-    ];
-    std::array::from_fn(|index| instructions[index / 4].to_le_bytes()[index % 4])
-}
-
-/// Makes instruction fetch on every core see newly written code.
-pub fn publish_code(code: &[[u8; 16]]) {
-    let span = code.as_ptr_range();
-    // SAFETY: the range is mapped.
-    unsafe { __clear_cache(span.start, span.end) };
 }

@@ -93,20 +93,3 @@ pub fn forwarder(result: ReturnKind) -> Imp {
 pub fn any_forwarder() -> Imp {
     Imp::of(_objc_msgForward as _)
 }
-
-/// Code that calls the block stored `distance` bytes after its own start: the receiver replaces
-/// the selector, and the block replaces the receiver.
-pub fn block_trampoline(distance: u32, moves_arguments: bool, invoke_offset: u8) -> [u8; 16] {
-    const UP_TO_THE_LOAD: u32 = 10;
-    let [a, b, c, d] = (distance - UP_TO_THE_LOAD).to_le_bytes();
-    if moves_arguments {
-        // mov rdx, rsi; mov rsi, [rip + abcd]; jmp [rsi + invoke]; int3
-        [0x48, 0x89, 0xf2, 0x48, 0x8b, 0x35, a, b, c, d, 0xff, 0x66, invoke_offset, 0xcc, 0xcc, 0xcc]
-    } else {
-        // mov rsi, rdi; mov rdi, [rip + abcd]; jmp [rdi + invoke]; int3
-        [0x48, 0x89, 0xfe, 0x48, 0x8b, 0x3d, a, b, c, d, 0xff, 0x67, invoke_offset, 0xcc, 0xcc, 0xcc]
-    }
-}
-
-/// Instruction fetch sees every store on this CPU.
-pub fn publish_code(_code: &[[u8; 16]]) {}

@@ -8,6 +8,7 @@ use crate::model::class::RawClass;
 use crate::model::protocol::{Contents, MethodDescription};
 use crate::model::selector::RawSelector;
 use crate::model::{ClassRef, Imp, Ivar, List, Method, Property};
+use crate::sys::{Map, image::bound_to_symbols};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -19,7 +20,7 @@ pub struct Image {
     version: AtomicU64,
     selectors: Section<RawSelector>,
     classes: Section<Option<ClassRef>>,
-    _class_references: Section<Option<ClassRef>>,
+    class_references: Section<Option<ClassRef>>,
     categories: Section<Category>,
     protocols: Section<Protocol>,
     protocol_references: Section<Option<NonNull<Protocol>>>,
@@ -93,12 +94,20 @@ pub fn load(image: &'static Image) {
         LOADED => return,
         version => stop_at_unknown_version(address, "__objc_load", version),
     }
+    let missing_superclasses = missing_superclasses(address, image.classes.entries());
     let mut reader = Reader::begin(address);
+    reader.class_references = image.class_references.entries();
     reader.selectors.expect(image.selectors.entries().len());
     image.selectors.entries().iter().for_each(|selector| _ = reader.selectors.adopt(selector));
     image.protocols.entries().pointers().for_each(|protocol| _ = reader.protocol(protocol));
     reader.redirect_protocols(image.protocol_references.entries());
-    image.classes.entries().iter().flatten().for_each(|&class| read_class(&mut reader, class));
+    for &class in image.classes.entries().iter().flatten() {
+        if missing_superclasses.contains_key(&superclass_word(class)) {
+            reader.add_absent(class);
+        } else {
+            read_class(&mut reader, class);
+        }
+    }
     for alias in image.aliases.entries().iter() {
         if let (Some(name), Some(&Some(class))) = (alias.name, alias.class) {
             reader.add(Reference::At(class), Draft::Alias(name));
@@ -107,6 +116,17 @@ pub fn load(image: &'static Image) {
     reader.add_literals(image.strings.entries());
     image.categories.entries().iter().for_each(|category| read_category(&mut reader, category));
     reader.finish();
+}
+
+fn superclass_word(class: ClassRef) -> usize {
+    ptr::from_ref(&class.raw().superclass).addr()
+}
+
+/// The superclass words that refer to a missing weak import. This format does not mark root classes,
+/// so only the relocations tell such a null from a root's.
+fn missing_superclasses(image: usize, classes: List<Option<ClassRef>>) -> Map<usize, ()> {
+    let apparent_roots = classes.iter().flatten().filter(|class| Reference::superclass_of(class.raw()).is_none());
+    bound_to_symbols(image, &apparent_roots.map(|&class| (superclass_word(class), ())).collect())
 }
 
 fn read_class(reader: &mut Reader, class: ClassRef) {
@@ -120,33 +140,9 @@ fn read_class(reader: &mut Reader, class: ClassRef) {
         loads_in_pool: false,
     };
     let ivars = own.ivars.entries();
-    let own_size = make_room_for_bit_fields(ivars, own.size.unsigned_abs());
-    let placement = Placement::Relative { own_size, mirrors: List::default() };
+    let placement = Placement::Relative { own_size: own.size.unsigned_abs(), mirrors: List::default() };
     let draft = ClassDraft { class, name, members, ivars, placement, layouts: [None; 2], has_gcc_abi: false };
     reader.add_class(Reference::superclass_of(&own.raw), draft);
-}
-
-/// This format describes a bit-field as its whole storage type, starting at the byte of its first bit.
-/// Code that trusts that, as key-value coding does, would reach into the next ivar or past the
-/// object's end. Each ivar is found through its own offset, so they can move apart. Returns the new size.
-fn make_room_for_bit_fields(ivars: List<Ivar>, own_size: usize) -> usize {
-    const WORD: usize = size_of::<usize>();
-    let (mut gap, mut end, mut previous) = (0, isize::MIN, None);
-    for ivar in ivars.iter() {
-        let (offset, alignment) = (ivar.offset(), ivar.alignment());
-        if previous.replace(offset) != Some(offset) && end > offset {
-            gap = end.abs_diff(offset).max(gap);
-        }
-        if gap != 0 {
-            // Offsets count from a word boundary, so they show no stricter alignment.
-            let misalignment = offset.rem_euclid(alignment.min(WORD) as isize).unsigned_abs();
-            gap = (gap + misalignment).next_multiple_of(alignment) - misalignment;
-            ivar.set_offset(offset + gap as isize);
-        }
-        end = end.max(ivar.offset() + ivar.size as isize);
-    }
-    let overhang = end.max(0).unsigned_abs().saturating_sub(own_size);
-    own_size + gap.max(overhang).next_multiple_of(WORD)
 }
 
 fn read_category(reader: &mut Reader, category: &Category) {

@@ -4,14 +4,17 @@
 //! for the class that it needs ([`arrival`]), its ivars are placed ([`placement`]), and once the
 //! runtime lock is released its `+load` runs ([`announcement`]).
 
+mod alignment;
 mod announcement;
 pub mod apple;
 mod arrival;
+mod categories;
 mod draft;
 pub mod gnustep2;
 pub mod legacy;
 mod placement;
 mod reader;
 mod records;
+mod waiting;
 
 pub use arrival::{LET_DUPLICATES_TAKE_OVER, add_alias, class_was_registered};

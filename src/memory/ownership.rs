@@ -223,8 +223,8 @@ pub fn owners(object: Object) -> Option<usize> {
     let class = in_memory(Some(object))?.class();
     match Keeper::of(object, class) {
         Keeper::Runtime(counter) => Some(counter.state().owners()),
-        // SAFETY: `-retainCount` takes no arguments and returns an integer of at least this width.
         Keeper::Class if responds(class, known::RETAIN_COUNT) => {
+            // SAFETY: `-retainCount` takes no arguments and returns an integer of at least this width.
             Some(unsafe { send::<u32>(object, known::RETAIN_COUNT) } as usize)
         }
         // A class that is built on the runtime's count leaves its mark there.

@@ -4,12 +4,16 @@
 //! never call it under one of ours. Searches take only the lock on the loader's list, which is free
 //! while constructors run.
 
-use super::lock::{Mutex, Rank};
+mod dynamic;
+mod pin;
+
+pub use dynamic::{bound_to_symbols, has_soname};
+pub use pin::PINNED;
+
+use super::lock::RawLock;
 use super::{Finally, Text};
 use std::ffi::{c_int, c_void};
 use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 #[derive(Clone)]
 pub struct Image {
@@ -21,9 +25,6 @@ pub struct Image {
     /// What the loader added to the addresses in the file.
     pub bias: usize,
 }
-
-/// Images that have registered metadata, oldest first.
-pub static PINNED: Mutex<Vec<Image>> = Mutex::new(Rank::Leaf, Vec::new());
 
 impl Image {
     pub fn contains(&self, address: usize) -> bool {
@@ -77,32 +78,22 @@ impl Image {
         let bias = listing.0.dlpi_addr as usize;
         Some(Self { span, constant, path: name.or(executable)?, is_executable: name.is_none(), bias })
     }
-
-    /// Like [`Self::at`], and keeps the image mapped even after `dlclose`.
-    pub fn pin(address: usize) -> Option<Self> {
-        if let Some(known) = PINNED.lock().iter().rfind(|image| image.contains(address)) {
-            return Some(known.clone());
-        }
-        let image = Self::at(address)?;
-        if !image.is_executable {
-            // SAFETY: the path is a C string, and with RTLD_NOLOAD nothing new is loaded.
-            unsafe { libc::dlopen(image.path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE) };
-        }
-        PINNED.lock().push(image.clone());
-        Some(image)
-    }
 }
 
 /// The dynamic loader's description of an image.
 #[derive(Clone, Copy)]
 struct Listing<'a>(&'a libc::dl_phdr_info);
 
-impl Listing<'_> {
+impl<'a> Listing<'a> {
+    fn headers(self) -> &'a [libc::Elf64_Phdr] {
+        // SAFETY: the loader gives that many program headers.
+        unsafe { std::slice::from_raw_parts(self.0.dlpi_phdr, self.0.dlpi_phnum.into()) }
+    }
+
     /// Those that allow `access`, lowest first.
     fn segments(self, access: u32) -> impl Iterator<Item = Range<usize>> {
-        // SAFETY: the loader gives that many program headers.
-        let headers = unsafe { std::slice::from_raw_parts(self.0.dlpi_phdr, self.0.dlpi_phnum.into()) };
-        let chosen = headers.iter().filter(move |each| each.p_type == libc::PT_LOAD && each.p_flags & access != 0);
+        let chosen =
+            self.headers().iter().filter(move |each| each.p_type == libc::PT_LOAD && each.p_flags & access != 0);
         chosen.map(move |header| {
             let start = self.0.dlpi_addr.wrapping_add(header.p_vaddr) as usize;
             start..start + header.p_memsz as usize
@@ -110,14 +101,10 @@ impl Listing<'_> {
     }
 }
 
-/// How many threads are in [`walk`]. None can enter while [`PINNED`] is held.
-static WALKERS: AtomicUsize = AtomicUsize::new(0);
-
-/// A `fork` now would leave the child's list of images locked for good: glibc does not reset it.
-pub fn list_is_in_use() -> bool {
-    // ORDERING: Acquire pairs with the end of `walk`, which follows the loader's unlocking.
-    WALKERS.load(Acquire) != 0
-}
+/// Each thread in [`walk`] holds one of these, for `fork` to wait on: glibc would leave the child's list
+/// of images locked for good. There are many because the thread that has that list, in a callback of
+/// the program's own, may itself need one while others wait for it.
+pub static WALKERS: [RawLock; 64] = [const { RawLock::new() }; _];
 
 fn walk<T>(mut test: impl FnMut(Listing<'_>) -> Option<T>) -> Option<T> {
     type Visitor<'a> = &'a mut dyn FnMut(Listing<'_>) -> bool;
@@ -127,11 +114,12 @@ fn walk<T>(mut test: impl FnMut(Listing<'_>) -> Option<T>) -> Option<T> {
         unsafe { (*visitor.cast::<Visitor<'_>>())(Listing(&*info)).into() }
     }
 
-    let entrance = PINNED.lock();
-    // ORDERING: `fork` reads the count under the same lock.
-    WALKERS.fetch_add(1, Relaxed);
-    drop(entrance);
-    let _leave = Finally(|| _ = WALKERS.fetch_sub(1, Release));
+    let lock = WALKERS.iter().find(|lock| lock.try_acquire()).unwrap_or_else(|| {
+        WALKERS[0].acquire();
+        &WALKERS[0]
+    });
+    // SAFETY: this thread has just acquired it.
+    let _leave = Finally(|| unsafe { lock.release() });
     let mut answer = None;
     let mut visitor: Visitor<'_> = &mut |listing| {
         answer = test(listing);

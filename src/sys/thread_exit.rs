@@ -5,6 +5,8 @@ use super::thread::{self, Stage};
 use std::ffi::{c_int, c_void};
 use std::sync::OnceLock;
 
+type Destructor = unsafe extern "C" fn(*mut c_void);
+
 struct Handler {
     /// None if the process had used up its keys when the runtime was loaded.
     key: Option<libc::pthread_key_t>,
@@ -39,21 +41,26 @@ pub fn arm() -> bool {
     is_armed
 }
 
-/// Uses the list of C++ `thread_local` destructors. `exit` runs the main thread's, where a key's
-/// destructor would not run, so that thread is left out.
+/// `exit` runs the main thread's list, where a key's destructor would not run, so that thread is left out.
 fn arm_without_a_key() -> bool {
-    unsafe extern "C" {
-        fn __cxa_thread_atexit_impl(
-            run: extern "C" fn(*mut c_void),
-            argument: *mut c_void,
-            image: *const c_void,
-        ) -> c_int;
-    }
-    // SAFETY: the library is never unloaded, and the last argument need only be an address in it.
+    // SAFETY: `clean_up` takes any argument, and this library is never unloaded.
     unsafe {
         libc::gettid() == libc::getpid()
-            || __cxa_thread_atexit_impl(clean_up, std::ptr::null_mut(), (&raw const HANDLER).cast()) == 0
+            || run_at_thread_end(clean_up, std::ptr::null_mut(), (&raw const HANDLER).addr())
     }
+}
+
+/// Adds to the thread's list of C++ `thread_local` destructors. The image at `in_image` stays loaded
+/// until that has run. Takes the dynamic loader's main lock.
+///
+/// # Safety
+/// `run` can be called with `argument` whenever the thread ends.
+pub unsafe fn run_at_thread_end(run: Destructor, argument: *mut c_void, in_image: usize) -> bool {
+    unsafe extern "C" {
+        fn __cxa_thread_atexit_impl(run: Destructor, argument: *mut c_void, in_image: usize) -> c_int;
+    }
+    // SAFETY: the caller's promise. glibc only compares the address.
+    unsafe { __cxa_thread_atexit_impl(run, argument, in_image) == 0 }
 }
 
 extern "C" fn clean_up(_: *mut c_void) {

@@ -20,7 +20,7 @@ pub static ARENAS: [Mutex<Arena>; COUNT] =
 
 /// Moves from one to `most` slots to `list`, and returns how many. `home` is the thread's arena.
 pub fn lend(home: &Cell<usize>, class: SizeClass, most: usize, list: &FreeList) -> Option<usize> {
-    if ARENAS[home.get()].raw().is_taken() {
+    if !ARENAS[home.get()].raw().is_free() {
         home.update(|index| (index + 1) % COUNT);
     }
     let mut arena = ARENAS[home.get()].lock();

@@ -1,0 +1,102 @@
+//! What an image's dynamic section says about it.
+
+use super::{Image, Listing, walk};
+use crate::sys::{Map, hash_of, new_map};
+use elf::abi::{DT_NEEDED, DT_NULL, DT_RELA, DT_RELACOUNT, DT_RELASZ, DT_SONAME, DT_STRSZ, DT_STRTAB};
+use std::ffi::CStr;
+use std::{ptr, slice};
+
+const WORD: usize = size_of::<usize>();
+
+impl<'a> Listing<'a> {
+    /// None unless all the bytes are in one readable segment.
+    fn bytes(self, start: usize, len: usize) -> Option<&'a [u8]> {
+        let end = start.checked_add(len)?;
+        self.segments(libc::PF_R).find(|segment| segment.start <= start && end <= segment.end)?;
+        // SAFETY: the segment stays mapped during the walk. Callers ask only for the linker's tables,
+        // which do not change once the image is relocated.
+        Some(unsafe { slice::from_raw_parts(ptr::with_exposed_provenance(start), len) })
+    }
+
+    fn dynamic_header(self) -> Option<&'a libc::Elf64_Phdr> {
+        self.headers().iter().find(|header| header.p_type == libc::PT_DYNAMIC)
+    }
+
+    fn dynamic_values(self, wanted: i64) -> impl Iterator<Item = usize> {
+        let start = |header: &libc::Elf64_Phdr| self.0.dlpi_addr.wrapping_add(header.p_vaddr) as usize;
+        let section = self.dynamic_header().and_then(|header| self.bytes(start(header), header.p_memsz as usize));
+        let entries = records(section.unwrap_or_default()).take_while(|&[tag, _]| tag != DT_NULL as usize);
+        entries.filter(move |&[tag, _]| tag == wanted as usize).map(|[_, value]| value)
+    }
+
+    fn dynamic_value(self, wanted: i64) -> Option<usize> {
+        self.dynamic_values(wanted).next()
+    }
+
+    fn dynamic_names(self, wanted: i64) -> impl Iterator<Item = &'a CStr> {
+        let texts = self.dynamic_table(DT_STRTAB, DT_STRSZ).unwrap_or_default();
+        self.dynamic_values(wanted).filter_map(|offset| CStr::from_bytes_until_nul(texts.get(offset..)?).ok())
+    }
+
+    fn dynamic_table(self, address_tag: i64, size_tag: i64) -> Option<&'a [u8]> {
+        // glibc relocates these addresses in place, unless the section is read-only.
+        let bias = if self.dynamic_header()?.p_flags & libc::PF_W == 0 { self.0.dlpi_addr as usize } else { 0 };
+        self.bytes(self.dynamic_value(address_tag)?.wrapping_add(bias), self.dynamic_value(size_tag)?)
+    }
+}
+
+fn records<const WORDS: usize>(table: &[u8]) -> impl Iterator<Item = [usize; WORDS]> {
+    table.as_chunks::<WORD>().0.as_chunks::<WORDS>().0.iter().map(|record| record.map(usize::from_ne_bytes))
+}
+
+fn inspect<T>(address: usize, read: impl Fn(Listing<'_>) -> Option<T>) -> Option<T> {
+    walk(|listing| listing.segments(libc::PF_R).any(|segment| segment.contains(&address)).then(|| read(listing)))?
+}
+
+/// Whether the image at `address` was linked with this soname.
+pub fn has_soname(address: usize, soname: &CStr) -> bool {
+    inspect(address, |listing| Some(listing.dynamic_names(DT_SONAME).any(|own| own == soname))) == Some(true)
+}
+
+/// Whether the image at `address` is among those that it needs, directly or not. Images are matched
+/// by a hash of their soname and of their file's name, so the answer may be a wrong yes.
+pub(super) fn needs_itself(address: usize) -> bool {
+    let hash = |path: &[u8]| hash_of(path.rsplit(|&byte| byte == b'/').next()) as usize;
+    // Each name leads to another, and an image's own names to zero.
+    let (mut edges, mut pending) = (Vec::new(), Vec::new());
+    walk(|listing| {
+        let image = Image::listed_as(listing)?;
+        let sonames = listing.dynamic_names(DT_SONAME).map(CStr::to_bytes);
+        let needed: Vec<_> = listing.dynamic_names(DT_NEEDED).map(|name| hash(name.to_bytes())).collect();
+        let leads_to = if image.contains(address) { &[0][..] } else { &needed };
+        for name in sonames.chain([image.path.bytes()]).map(hash) {
+            edges.extend(leads_to.iter().map(|&next| (name, next)));
+        }
+        if image.contains(address) {
+            pending = needed;
+        }
+        None::<()>
+    });
+    edges.sort_unstable();
+    let mut seen = new_map();
+    while let Some(name) = pending.pop() {
+        if seen.insert(name, ()).is_none() {
+            let from_here = edges[edges.partition_point(|edge| edge.0 < name)..].iter();
+            pending.extend(from_here.take_while(|edge| edge.0 == name).map(|edge| edge.1));
+        }
+    }
+    seen.contains_key(&0)
+}
+
+/// Those of `words`, which are addresses in the image at `address`, that the dynamic loader filled
+/// from a symbol. Such a word that is null refers to a weak symbol that nothing defines.
+pub fn bound_to_symbols(address: usize, words: &Map<usize, ()>) -> Map<usize, ()> {
+    let search = |listing: Listing<'_>| {
+        let relocations = records(listing.dynamic_table(DT_RELA, DT_RELASZ)?);
+        let symbolic =
+            relocations.skip(listing.dynamic_value(DT_RELACOUNT).unwrap_or(0)).filter(|[_, info, _]| info >> 32 != 0);
+        let places = symbolic.map(|[place, _, _]| place.wrapping_add(listing.0.dlpi_addr as usize));
+        Some(places.filter(|place| words.contains_key(place)).map(|place| (place, ())).collect())
+    };
+    if words.is_empty() { new_map() } else { inspect(address, search).unwrap_or_else(new_map) }
+}

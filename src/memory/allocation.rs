@@ -8,7 +8,7 @@ use super::counter::Counter;
 use super::heap::{self, ALIGNMENT, Slot};
 use super::side_count;
 use crate::model::events::{self, Contents, Event};
-use crate::sys::{Text, checkers, fatal, setting};
+use crate::sys::{Text, checkers, fatal, setting, valgrind};
 use std::ffi::{CStr, c_void};
 use std::ptr::NonNull;
 
@@ -54,12 +54,14 @@ pub fn allocate(size: usize, alignment: usize, contents: Contents) -> Option<Non
     Some(memory)
 }
 
-/// Only `calloc` can leave a large object's pages untouched, so this pads its result to align it.
-/// A leak checker wants a pointer to the very start, though.
+/// Only `calloc` can leave a large object's pages untouched, so this pads its result to align it. Padding
+/// also saves a freed object's class from a sanitizer, which writes over the start of freed memory.
+/// valgrind wants a pointer to the very start, though.
 fn allocate_with_record(size: usize, alignment: usize) -> Option<NonNull<c_void>> {
-    let is_padded = alignment > ALIGNMENT && !checkers::replace_malloc();
+    let alignment = alignment.max(ALIGNMENT);
+    let is_padded = !valgrind::is_running() && (alignment > ALIGNMENT || checkers::replace_malloc());
     let start = if is_padded { zeroed(size.checked_add(alignment)?, ALIGNMENT) } else { zeroed(size, alignment) }?;
-    let padding = start.addr().get().wrapping_neg() % alignment;
+    let padding = if is_padded { alignment - start.addr().get() % alignment } else { 0 };
     // SAFETY: there is padding only if there is room for it.
     let memory = unsafe { start.byte_add(padding) };
     if side_count::note_allocated(memory.addr().get(), padding as u32).is_none() {

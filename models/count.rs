@@ -1,11 +1,8 @@
 //! The last release, against other releases and against weak references.
 
 use crate::runtime::*;
-use std::model::{Cell, explore, spawn};
+use std::model::{Cell, explore};
 use std::rc::Rc;
-
-/// More than it takes for a thread to make an object its favourite, and load it without the lock.
-const MANY_LOADS: usize = 12;
 
 /// An object, whose `-dealloc` counts its calls. Loom fails a model in which that count is touched
 /// by two threads with nothing to order them.
@@ -67,15 +64,19 @@ fn a_weak_load_never_revives_an_object() {
 }
 
 #[test]
-fn nor_does_a_load_that_skips_the_lock() {
-    fn load_a_favourite(scene: &Rc<Scene>) {
-        (0..MANY_LOADS).for_each(|_| scene.load());
-        let owner = scene.clone();
-        let release = spawn(move || owner.use_and_release());
-        scene.load();
-        release.join().unwrap();
+fn a_move_and_a_store_leave_the_reference_in_one_place() {
+    type Move = (Scene, Variable);
+    fn store((scene, _): &Move) {
+        objc_storeWeak(&scene.weak, scene.object);
     }
-    explore(4, || Rc::new(Scene::weakly_referenced(false)), &[load_a_favourite], |scene| scene.has_ended());
+    fn take((scene, moved): &Move) {
+        objc_moveWeak(moved, &scene.weak);
+    }
+    fn check((scene, moved): &Move) {
+        let loaded = [objc_loadWeakRetained(&scene.weak), objc_loadWeakRetained(moved)];
+        assert!(loaded == [scene.object, 0] || loaded == [0, scene.object]);
+    }
+    explore(3, || (Scene::new(false, 1), Variable::default()), &[store, take], check);
 }
 
 #[test]
@@ -89,13 +90,7 @@ fn a_variable_that_is_never_nil_never_reads_as_nil() {
         assert_ne!(object, 0);
         objc_release(object);
     }
-    fn make() -> [Scene; 2] {
-        // Whether the two share a stripe must not vary between executions.
-        let old = Scene::weakly_referenced(false);
-        let stripe = |scene: &Scene| objc::stripe_index(scene.object);
-        let new = std::iter::repeat_with(|| Scene::new(false, 1)).find(|new| stripe(new) != stripe(&old));
-        [old, new.unwrap()]
-    }
+    let make = || [Scene::weakly_referenced(false), Scene::new(false, 1)];
     explore(3, make, &[replace, load], |[_, new]| new.use_and_release());
 }
 

@@ -2,5 +2,6 @@
 
 mod cache;
 mod count;
+mod heap;
 mod initialize;
 mod runtime;

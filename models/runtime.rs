@@ -1,4 +1,4 @@
-//! The runtime's C interface, as the models use it. Nothing made here is ever freed.
+//! The runtime's C interface, as the models use it.
 
 extern crate objc;
 
@@ -30,6 +30,9 @@ unsafe extern "C-unwind" {
     pub safe fn objc_release(object: Handle);
     pub safe fn objc_retain_fast_np(object: Handle) -> Handle;
     pub safe fn objc_release_fast_np(object: Handle);
+    pub safe fn object_dispose(object: Handle) -> Handle;
+    pub safe fn object_getRetainCount_np(object: Handle) -> usize;
+    pub safe fn objc_moveWeak(to: &Variable, from: &Variable);
     pub safe fn objc_storeWeak(variable: &Variable, object: Handle) -> Handle;
     pub safe fn objc_loadWeakRetained(variable: &Variable) -> Handle;
 }

@@ -23,9 +23,6 @@ mod sys;
 
 mod arch;
 
-#[cfg(feature = "loom")]
-pub use memory::side_count::stripe_of;
-
 /// The parsers, for the fuzz targets. The product's interface is its C headers.
 #[doc(hidden)]
 pub use {

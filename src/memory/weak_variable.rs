@@ -89,7 +89,7 @@ impl WeakVariable {
     /// Other threads see the change before this one goes on, as in runtimes that take a lock here.
     #[inline(always)]
     pub fn publish(&self, content: Content) {
-        self.0.store(content.0, if thread::is_alone() { Release } else { SeqCst });
+        if thread::is_alone() { self.set(content) } else { _ = self.0.swap(content.0, SeqCst) }
     }
 
     /// Leaves nil, in one atomic step.

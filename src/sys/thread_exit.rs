@@ -27,7 +27,8 @@ pub fn start(release_objects: fn()) {
 /// destructor may lead here again, and it then runs again.
 #[cold]
 pub fn arm() -> bool {
-    let Some(handler) = HANDLER.get() else { return false };
+    // A model's threads end unseen, since they share one system thread.
+    let Some(handler) = HANDLER.get().filter(|_| !cfg!(feature = "loom")) else { return false };
     let stage = &thread::current().stage;
     let is_armed = stage.get() == Stage::Running
         || match handler.key {

@@ -18,17 +18,22 @@ pub struct Arena([SlabList; SizeClass::COUNT]);
 pub static ARENAS: [Mutex<Arena>; COUNT] =
     [const { Mutex::new(Rank::Memory, Arena([SlabList::EMPTY; SizeClass::COUNT])) }; COUNT];
 
-/// Moves from one to `most` slots to `list`, and returns how many. `home` is the thread's arena.
-pub fn lend(home: &Cell<usize>, class: SizeClass, most: usize, list: &FreeList) -> Option<usize> {
+/// The arena for a thread to use now. `home` is the one that it used last.
+pub fn choose(home: &Cell<usize>) -> usize {
     if !ARENAS[home.get()].raw().is_free() {
         home.update(|index| (index + 1) % COUNT);
     }
-    let mut arena = ARENAS[home.get()].lock();
+    home.get()
+}
+
+/// Moves from one to `most` slots to `list`, and returns how many.
+pub fn lend(index: usize, class: SizeClass, most: usize, list: &FreeList) -> Option<usize> {
+    let mut arena = ARENAS[index].lock();
     if arena.0[class.index()].first().is_none() {
         drop(arena);
         let slab = spare::take(class)?;
-        slab.format(class, home.get());
-        arena = ARENAS[home.get()].lock();
+        slab.format(class, index);
+        arena = ARENAS[index].lock();
         arena.0[class.index()].push(&slab);
     }
     let slabs = &mut arena.0[class.index()];

@@ -59,7 +59,7 @@ pub fn take(class: SizeClass) -> Option<Slot> {
 pub fn refill_and_take(class: SizeClass) -> Option<Slot> {
     let Some(cache) = wanted().filter(|_| batch(class) != 0) else {
         let list = FreeList::default();
-        arena::lend(existing().map_or(&Cell::new(0), |cache| &cache.arena), class, 1, &list)?;
+        arena::lend(existing().map_or(0, |cache| arena::choose(&cache.arena)), class, 1, &list)?;
         // Another thread may still have a cache, and must not free this unseen.
         return list.pop().inspect(|slot| {
             if checkers::diagnostics_watch_the_heap() {
@@ -68,7 +68,7 @@ pub fn refill_and_take(class: SizeClass) -> Option<Slot> {
         });
     };
     let bin = &cache.bins[class.index()];
-    let lent = arena::lend(&cache.arena, class, batch(class), &bin.slots)?;
+    let lent = arena::lend(arena::choose(&cache.arena), class, batch(class), &bin.slots)?;
     bin.room.update(|room| room - lent);
     take(class)
 }

@@ -1,13 +1,13 @@
 # make            builds, and stages a complete prefix in build/<arch>/prefix
 # make run        installs what is missing, builds, and runs the tour in examples/
 # make test       the same set-up, then every test; FILTER=text picks some, MATRIX=full runs more
-# make bench      times this runtime beside others; mk/bench.mk lists the options
+# make bench      times this runtime beside others; scripts/make/bench.mk lists the options
 # make test-foundation   builds Debian's GNUstep Foundation against it and runs its tests
-# make soak, make sanitize   long runs of the stress program, and of the checkers; see mk/stress.mk
+# make soak, make sanitize   long runs of the stress program, and of the checkers; see scripts/make/stress.mk
 # make lint       formatters and linters
 # make install    copies the staged prefix to DESTDIR/PREFIX
-# make uninstall, make dist, make deb   see mk/packages.mk
-# make exports    rewrites exports/*.txt from what the crates define
+# make uninstall, make dist, make deb   see scripts/make/packages.mk
+# make exports    rewrites packaging/exports/*.txt from what the crates define
 #
 # ARCH=aarch64 or ARCH=x86_64 cross-builds, and tests under qemu.
 
@@ -25,7 +25,7 @@ ifeq ($(filter $(ARCH),x86_64 aarch64),)
 $(error ARCH is "$(ARCH)", but only x86_64 and aarch64 are supported)
 endif
 
-# Files in mk/ add to these lists.
+# Files in scripts/make/ add to these lists.
 # Files that `make` stages and `make install` copies; each is under $(STAGE).
 STAGED :=
 STAGED_NAMES = $(STAGED:$(STAGE)/%=%)
@@ -41,8 +41,8 @@ LINTS :=
 .SUFFIXES:
 
 # The first two define variables that the others use.
-BASE_MAKEFILES := mk/toolchain.mk mk/libraries.mk
-include $(BASE_MAKEFILES) $(filter-out $(BASE_MAKEFILES),$(sort $(wildcard mk/*.mk)))
+BASE_MAKEFILES := scripts/make/toolchain.mk scripts/make/libraries.mk
+include $(BASE_MAKEFILES) $(filter-out $(BASE_MAKEFILES),$(sort $(wildcard scripts/make/*.mk)))
 
 .PHONY: all run test lint install clean
 

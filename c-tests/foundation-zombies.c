@@ -18,7 +18,9 @@ int main(void)
 	__objc_msg_forward2 = forward;
 	id object = new_object();
 	EXPECT(objc_release_fast_no_destroy_np(object));
-	object_setClass(object, make_class(Nil, "NSZombie"));
+	Class zombie = make_class(Nil, "NSZombie");
+	ADD_METHOD(zombie, logZombie:, do_nothing, "v@::");
+	object_setClass(object, zombie);
 
 	objc_release(object);
 	CHECK_STR(sel_getName(forwarded), "release");

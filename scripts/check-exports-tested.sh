@@ -4,7 +4,7 @@
 # Usage: check-exports-tested.sh BUILD
 set -euo pipefail
 export LC_ALL=C
-lists=("$(dirname "$0")"/../exports/*.txt)
+lists=("$(dirname "$0")"/../packaging/exports/*.txt)
 
 imported=$(find "$1/test-objects" -name '*.o' -exec nm --undefined-only --format=just-symbols --quiet {} + | sort -u)
 untested=$(sort "${lists[@]}" | comm -23 - <(echo "$imported"))

@@ -140,6 +140,7 @@ for group; do
       ;;
     cross:*)
       need "$triple-gcc" "gcc-${triple//_/-}"
+      present '/usr/lib/llvm-*/bin/ld.lld' || need ld.lld lld
       need "/usr/$triple/include/stdio.h" "libc6-dev-$(debian_arch "$arch")-cross"
       ;;
     cross-tests:*)

@@ -1,5 +1,5 @@
 //! An Objective-C runtime for Linux. `docs/architecture.md` describes the layers, which are listed
-//! here from the top: each uses only those after it.
+//! here from the top: each uses only those after it, but for `compat` and `arch`, which say how they fit.
 
 mod api;
 
@@ -17,6 +17,7 @@ mod memory;
 
 mod dispatch;
 
+mod compat;
 mod model;
 
 mod sys;

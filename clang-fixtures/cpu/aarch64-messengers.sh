@@ -18,7 +18,7 @@ fail() { echo "$1:"; cat code.txt; exit 1; } >&2
 while read -r name; do
   instructions "$name" >code.txt
   [[ $(head -n 1 code.txt) =~ ^(bti|paciasp) ]] || fail "$name has no landing pad"
-done < <(grep -E '^(objc_msgSend|_objc_msgForward|method_invoke)' "$ROOT/exports/libobjc.txt")
+done < <(grep -E '^(objc_msgSend|_objc_msgForward|method_invoke)' "$ROOT/packaging/exports/libobjc.txt")
 
 for name in objc_msgSend objc_msgSend_stret; do
   instructions "$name" | sed -n '1,/^br\t/p' >code.txt

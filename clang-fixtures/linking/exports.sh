@@ -3,7 +3,7 @@
 # that the crate defines. `make exports` rewrites the lists.
 set -euo pipefail
 
-for list in "$ROOT"/exports/*.txt; do
+for list in "$ROOT"/packaging/exports/*.txt; do
   library=$(basename "$list" .txt)
   for file in "$BUILD/obj/$library.rust.a" "$PREFIX/lib/$library.so" "$PREFIX/lib/$library.a"; do
     "$ROOT/scripts/list-exports.sh" "$file" | diff -U0 --label "$list" --label "$file" "$list" -

@@ -1,9 +1,9 @@
 //! Lookups that give the code for a message. The messengers themselves are assembly, in `dispatch`.
 
 use super::c_types::Selector;
+use crate::dispatch::ReturnKind;
 use crate::dispatch::messenger::Super;
 use crate::dispatch::{cache, cpu, forward, initialize};
-use crate::model::encoding::ReturnKind;
 use crate::model::hooks::{FORWARD_HANDLER, FORWARD_HANDLER_STRET};
 use crate::model::{Id, Imp, Object, Sel};
 

@@ -1,9 +1,9 @@
 //! Finding, adding and replacing methods.
 
 use super::c_types::{Class, Out, Selector, Str, copy_list};
+use crate::dispatch::ReturnKind;
 use crate::dispatch::{cache, cpu, forward, lookup, responds};
 use crate::edit::methods;
-use crate::model::encoding::ReturnKind;
 use crate::model::{ClassRef, Id, Imp, Method, Runtime, Sel};
 use crate::sys::tsan;
 use std::ffi::c_uint;
@@ -55,7 +55,7 @@ pub extern "C-unwind" fn class_getMethodImplementation(class: Class, selector: S
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn class_getMethodImplementation_stret(class: Class, selector: Selector) -> Option<Imp> {
-    Some(implementation(class?, selector?, cpu::forwarder(ReturnKind::Memory { size: 0 })))
+    Some(implementation(class?, selector?, cpu::forwarder(ReturnKind::Memory)))
 }
 
 #[unsafe(no_mangle)]

@@ -26,7 +26,7 @@ fn listed_method(class: Class, selector: Sel, imp: Imp) -> Option<Slot2> {
 }
 
 fn as_slot2(slot: *const Slot) -> Slot2 {
-    slot.wrapping_byte_add(std::mem::offset_of!(Slot, method)).cast()
+    slot.wrapping_byte_add(memoffset::offset_of!(Slot, method)).cast()
 }
 
 #[unsafe(no_mangle)]

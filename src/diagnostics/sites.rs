@@ -6,13 +6,12 @@
 
 use super::peek::{WORD, word_at};
 use super::stack::{self, Frame};
+use crate::arch::machine::{PUSHES_RETURN_ADDRESS, RETURN_ADDRESS_MASK};
 use crate::sys::lock::{Mutex, Rank};
 use crate::sys::{Map, new_map};
 
 /// About five of these are the runtime's own.
 const DEPTH: usize = 14;
-/// Above these bits, aarch64 may sign a return address.
-const ADDRESS_MASK: usize = (1 << 48) - 1;
 
 /// How to get from a frame to its caller's.
 #[derive(Clone, Copy, PartialEq)]
@@ -84,7 +83,8 @@ impl Sites {
                 Step::Outermost => break,
                 Step::Fixed { size, return_address_offset } if frame.bottom + size as usize <= stack_end => {
                     // SAFETY: the word is in the used part of this thread's stack.
-                    let resumes_at = unsafe { word_at(frame.bottom + return_address_offset as usize) } & ADDRESS_MASK;
+                    let resumes_at =
+                        unsafe { word_at(frame.bottom + return_address_offset as usize) } & RETURN_ADDRESS_MASK;
                     frame = Frame { resumes_at, bottom: frame.bottom + size as usize };
                 }
                 _ => return None,
@@ -108,10 +108,10 @@ fn step_between(frame: Frame, caller: Frame) -> Option<Step> {
     if !(WORD..=LARGEST_SEARCHED).contains(&size) {
         return Some(Step::Unsure);
     }
-    // A call on x86_64 pushes the address, while a function on aarch64 may save it anywhere.
-    let first = if cfg!(target_arch = "x86_64") { size - WORD } else { 0 };
+    let first = if PUSHES_RETURN_ADDRESS { size - WORD } else { 0 };
     // SAFETY: both frames are on this thread's stack.
-    let holds_it = |&offset: &usize| unsafe { word_at(frame.bottom + offset) } & ADDRESS_MASK == caller.resumes_at;
+    let holds_it =
+        |&offset: &usize| unsafe { word_at(frame.bottom + offset) } & RETURN_ADDRESS_MASK == caller.resumes_at;
     let mut offsets = (first..size).step_by(WORD).filter(holds_it);
     match (offsets.next(), offsets.next()) {
         (Some(offset), None) => Some(Step::Fixed { size: size as u32, return_address_offset: offset as u32 }),

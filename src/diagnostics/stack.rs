@@ -1,7 +1,7 @@
 //! The calling thread's stack.
 
+use crate::arch::machine;
 use crate::sys::per_thread;
-use std::arch::asm;
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::mem::MaybeUninit;
@@ -81,13 +81,6 @@ pub fn function_at(address: usize) -> usize {
 /// The frame of the function that this is inlined into.
 #[inline(always)]
 pub fn here() -> Frame {
-    let (resumes_at, bottom);
-    // SAFETY: it only reads two registers. Without `nostack`, the function has made its frame by now.
-    unsafe {
-        #[cfg(target_arch = "x86_64")]
-        asm!("lea {}, [rip]", "mov {}, rsp", out(reg) resumes_at, out(reg) bottom);
-        #[cfg(target_arch = "aarch64")]
-        asm!("adr {}, .", "mov {}, sp", out(reg) resumes_at, out(reg) bottom);
-    }
+    let (resumes_at, bottom) = machine::position();
     Frame { resumes_at, bottom }
 }

@@ -7,10 +7,11 @@ use super::live::{Allocation, Kind};
 use super::report::Finding;
 use super::sites::{self, List};
 use super::{lasting_name, options};
+use crate::compat::block_classes;
 use crate::edit::{hierarchy::Blueprint, methods};
 use crate::memory::allocation;
 use crate::memory::counter::Counter;
-use crate::model::block::{self, Literal};
+use crate::model::block::Literal;
 use crate::model::class::OwnClass;
 use crate::model::{Flags, Imp, Object, Runtime, Sel, known};
 use crate::sys::lock::{Mutex, Rank};
@@ -134,7 +135,7 @@ pub fn check_use(object: Object, selector: Sel) {
     let class = object.quick_class();
     if class == Some(FREED.class()) {
         stop(&[object.address()], &selector.to_string());
-    } else if class == Some(block::HEAP.class()) && has_freed_count(object.address()) {
+    } else if class == Some(block_classes::HEAP.class()) && has_freed_count(object.address()) {
         check_address(object.address(), &selector.to_string());
     }
 }

@@ -60,8 +60,8 @@ impl Entry {
 
 #[repr(C)]
 pub struct Bucket {
-    pub(super) key: AtomicUsize,
-    pub(super) imp: AtomicPtr<c_void>,
+    pub key: AtomicUsize,
+    pub imp: AtomicPtr<c_void>,
 }
 
 impl Bucket {

@@ -10,7 +10,7 @@
 
 use super::reentry::{self, Question};
 use super::{cpu, lookup, responds, send_with};
-use crate::model::encoding::ReturnKind;
+use crate::dispatch::ReturnKind;
 use crate::model::events::{self, Event};
 use crate::model::hooks::{
     FORWARD, FORWARD_BY_SELECTOR, FORWARD_BY_SLOT, FORWARD_HANDLER, FORWARD_HANDLER_STRET, PROXY_LOOKUP,

@@ -2,9 +2,10 @@
 
 use super::cache::{self, Entry};
 use super::initialize;
+use crate::compat::foundation;
 use crate::model::hooks::DEALLOC_WATCHER;
 use crate::model::memo::Memos;
-use crate::model::{ClassRef, Counting, Flags, Imp, Method, Object, Runtime, Sel, events, known, memo, pool_owner};
+use crate::model::{ClassRef, Counting, Flags, Imp, Method, Object, Runtime, Sel, events, known, memo};
 use crate::sys::{thread, tsan};
 use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,7 +21,7 @@ static FURTHER_ANSWERS: Memos<8192> = Memos::new();
 /// An `-autorelease` override usually ends in `objc_autorelease`, which must then fill the pool
 /// and not send the message again. So each such send takes the slow path, which leaves a note.
 fn is_noted_autorelease(class: ClassRef, selector: Sel) -> bool {
-    selector == known::AUTORELEASE && class.is(Flags::CUSTOM_AUTORELEASE) && pool_owner::delegate().is_none()
+    selector == known::AUTORELEASE && class.is(Flags::CUSTOM_AUTORELEASE) && foundation::own_pools().is_none()
 }
 
 /// The runtime does not see the last release of an object that counts for itself, so it must see

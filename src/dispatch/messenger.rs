@@ -1,7 +1,6 @@
 //! Where the assembly messengers of both CPUs go when the cache has no answer.
 
 use super::forward;
-use crate::model::encoding::ReturnKind;
 use crate::model::{ClassRef, Id, Imp, Object, Sel};
 
 // A messenger's form is one result kind and one way of finding the class.
@@ -17,6 +16,19 @@ pub const SUPER: usize = 1 << 2;
 pub const ABOVE: usize = 2 << 2;
 /// The receiver's methods are skipped.
 pub const FORWARD: usize = 3 << 2;
+
+/// Where the caller of a messenger expects its result.
+#[derive(Clone, Copy)]
+pub enum ReturnKind {
+    /// In integer or vector registers, or no result at all.
+    Registers,
+    /// Through a pointer from the caller.
+    Memory,
+    /// On the x87 stack: `long double` on x86_64.
+    X87,
+    /// As two values on the x87 stack: `_Complex long double` on x86_64.
+    X87Pair,
+}
 
 /// `struct objc_super`.
 #[repr(C)]
@@ -53,7 +65,7 @@ pub unsafe extern "C-unwind" fn miss(message: &mut Message, form: usize) -> Imp 
     };
     let (receiver, imp) = route.finish(match form & RESULT_KIND {
         // No messenger knows the size, and nothing here needs it.
-        STRET => ReturnKind::Memory { size: 0 },
+        STRET => ReturnKind::Memory,
         FPRET => ReturnKind::X87,
         FP2RET => ReturnKind::X87Pair,
         _ => ReturnKind::Registers,

@@ -9,13 +9,10 @@ pub mod messenger;
 pub mod reentry;
 pub mod slot;
 
-#[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
-#[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
-pub mod cpu;
-
+pub use crate::arch::messengers as cpu;
 pub use lookup::responds;
+pub use messenger::ReturnKind;
 
-use crate::model::encoding::ReturnKind;
 use crate::model::{Imp, Object, Sel};
 
 #[inline(always)]

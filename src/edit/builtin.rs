@@ -3,21 +3,22 @@
 
 use super::hierarchy::{self, Blueprint, Extent};
 use crate::blocks;
+use crate::compat::block_classes;
+use crate::compat::symbols::{class_symbols, ivar_symbols};
 use crate::dispatch::send;
 use crate::memory::{counter::own_counter, instance};
-use crate::model::block::{self, Block};
+use crate::model::block::Block;
 use crate::model::class::OwnClass;
 use crate::model::ivar::Ownership;
 use crate::model::protocol::{PROTOCOL_CLASS, RawProtocol};
 use crate::model::record::ClassState;
 use crate::model::selector::Selectors;
 use crate::model::{
-    ClassRef, Counting, Flags, Id, Imp, Ivar, List, Method, Object, Protocol, Runtime, Sel, class_symbols, known,
-    registry,
+    ClassRef, Counting, Flags, Id, Imp, Ivar, List, Method, Object, Protocol, Runtime, Sel, known, registry,
 };
 use crate::sys::Text;
+use memoffset::offset_of;
 use std::ffi::{CStr, c_char, c_void};
-use std::mem::offset_of;
 use std::ptr;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
@@ -32,20 +33,6 @@ static STRING: OwnClass = OwnClass::new(&raw const STRING_METACLASS);
 #[unsafe(export_name = "_OBJC_METACLASS_NXConstantString")]
 static STRING_METACLASS: OwnClass = OwnClass::new(ptr::null());
 class_symbols!("NXConstantString", STRING, STRING_METACLASS);
-
-/// Exports the names by which each non-fragile ABI finds an ivar's offset.
-macro_rules! ivar_symbols {
-    ($name:literal, $types:literal, $offset:expr) => {
-        const _: () = {
-            #[unsafe(export_name = concat!("__objc_ivar_offset_", $name, ".", $types))]
-            static GNUSTEP_2: i32 = $offset as i32;
-            #[unsafe(export_name = concat!("__objc_ivar_offset_", $name))]
-            static LEGACY: &i32 = &GNUSTEP_2;
-            #[unsafe(export_name = concat!("OBJC_IVAR_$_", $name))]
-            static APPLE: usize = $offset;
-        };
-    };
-}
 
 ivar_symbols!("Object.isa", "#", 0);
 ivar_symbols!("NXConstantString.c_string", "*", offset_of!(ConstantString, bytes));
@@ -141,15 +128,15 @@ fn define(runtime: &mut Runtime, blueprint: Blueprint) {
 
 pub fn install(runtime: &mut Runtime) {
     install_gcc_classes(runtime);
-    block::find_impostors();
+    block_classes::find_interposed();
     let any_block = Blueprint::empty(runtime, ANY_BLOCK.class(), Text::new(c"_NSBlock"), None, Flags::NONE);
     define(runtime, Blueprint { instance_side: with_methods(&[(c"copy", c"@16@0:8", copy_block as _)]), ..any_block });
     for (class, name, counting) in [
-        (&block::STACK, c"_NSConcreteStackBlock", Counting::StackBlock),
-        (&block::HEAP, c"_NSConcreteMallocBlock", Counting::HeapBlock),
-        (&block::GLOBAL, c"_NSConcreteGlobalBlock", Counting::Immortal),
-        (&block::AUTO, c"_NSConcreteAutoBlock", Counting::Immortal),
-        (&block::FINALIZING, c"_NSConcreteFinalizingBlock", Counting::Immortal),
+        (&block_classes::STACK, c"_NSConcreteStackBlock", Counting::StackBlock),
+        (&block_classes::HEAP, c"_NSConcreteMallocBlock", Counting::HeapBlock),
+        (&block_classes::GLOBAL, c"_NSConcreteGlobalBlock", Counting::Immortal),
+        (&block_classes::AUTO, c"_NSConcreteAutoBlock", Counting::Immortal),
+        (&block_classes::FINALIZING, c"_NSConcreteFinalizingBlock", Counting::Immortal),
     ] {
         let flags = Flags::NONE.with_counting(counting);
         define(runtime, Blueprint::empty(runtime, class.class(), Text::new(name), Some(ANY_BLOCK.class()), flags));
@@ -216,9 +203,9 @@ pub fn give_blocks_a_root(root: ClassRef) -> bool {
 pub fn give_blocks_apple_names(runtime: &mut Runtime) {
     for (class, name) in [
         (ANY_BLOCK.class(), c"NSBlock"),
-        (block::STACK.class(), c"__NSStackBlock__"),
-        (block::HEAP.class(), c"__NSMallocBlock__"),
-        (block::GLOBAL.class(), c"__NSGlobalBlock__"),
+        (block_classes::STACK.class(), c"__NSStackBlock__"),
+        (block_classes::HEAP.class(), c"__NSMallocBlock__"),
+        (block_classes::GLOBAL.class(), c"__NSGlobalBlock__"),
     ] {
         if registry::claim_name(runtime, Text::new(name), class).is_ok() {
             [class, class.metaclass()].into_iter().for_each(|half| half.rename(Text::new(name)));

@@ -1,9 +1,9 @@
 //! Works out which methods the runtime may skip for a class, and which it must remember to call.
 
+use crate::compat::foundation;
 use crate::dispatch::{cache, lookup};
 use crate::model::known::{self, KnownSet};
-use crate::model::{ClassRef, Counting, Flags, Runtime, Sel, pool_owner};
-use crate::sys::Text;
+use crate::model::{ClassRef, Counting, Flags, Runtime, Sel};
 use std::ptr;
 use std::sync::atomic::Ordering::Release;
 
@@ -28,10 +28,10 @@ const OVERRIDES: [(Flags, Sel); 10] = [
 /// Whether a new method of this name can change any flags.
 pub fn depend_on(canonical: Sel) -> bool {
     let markers = [known::COUNTING_MARKER, known::ALLOCATION_MARKER, known::WEAK_MARKER];
-    let pool_methods = [known::POOL_MARKER, known::POOL_WARNING_MARKER, known::ADD_OBJECT];
     let mut set = KnownSet::default();
     set.insert(canonical);
-    let mut relevant = OVERRIDES.iter().map(|&(_, selector)| selector).chain(markers).chain(pool_methods);
+    let mut relevant =
+        OVERRIDES.iter().map(|&(_, selector)| selector).chain(markers).chain(foundation::TELLTALE_METHODS);
     set != KnownSet::default() && relevant.any(|selector| set.contains(selector))
 }
 
@@ -65,7 +65,7 @@ fn counting(flags: Flags, inherited: Flags, own: KnownSet) -> Counting {
 /// Recomputes one class's flags. Its superclass's are up to date.
 pub fn compute(runtime: &mut Runtime, class: ClassRef) {
     let own = own_selectors(runtime, class);
-    let inherited = class.superclass().map_or_else(|| root_defaults(class), ClassRef::flags);
+    let inherited = class.superclass().map_or_else(|| root_defaults(class, own), ClassRef::flags);
     let record = class.record();
     for (cell, selector) in [(&record.cxx_construct, known::CXX_CONSTRUCT), (&record.cxx_destruct, known::CXX_DESTRUCT)]
     {
@@ -90,21 +90,13 @@ pub fn compute(runtime: &mut Runtime, class: ClassRef) {
             lookup::refill(runtime, class, selector);
         }
     }
-    if class.name() == Text::new(pool_owner::CLASS_NAME) && !class.is(Flags::META | Flags::HIDDEN | Flags::DISPOSABLE) {
-        choose_pool_owner(class, own, own_selectors(runtime, class.metaclass()));
-    }
+    foundation::note_class(class, own, own_selectors(runtime, class.metaclass()));
 }
 
-/// Foundation's zombies have no counting methods, and report those messages when they are forwarded.
-fn root_defaults(root: ClassRef) -> Flags {
-    let is_zombie = root.name() == Text::new(c"NSZombie");
-    Flags::PLAIN_MALLOC.with(Flags::CUSTOM_RETAIN | Flags::CUSTOM_RELEASE | Flags::CUSTOM_AUTORELEASE, is_zombie)
-}
-
-fn choose_pool_owner(class: ClassRef, instance_side: KnownSet, class_side: KnownSet) {
-    let keeps_own_pools = !instance_side.contains(known::POOL_MARKER) && class_side.contains(known::ADD_OBJECT);
-    let wraps_ours = instance_side.contains(known::POOL_MARKER) && !instance_side.contains(known::POOL_WARNING_MARKER);
-    pool_owner::set(keeps_own_pools.then_some(class), keeps_own_pools || wraps_ours);
+/// What a root class is taken to inherit.
+fn root_defaults(root: ClassRef, own: KnownSet) -> Flags {
+    let counting_messages = Flags::CUSTOM_RETAIN | Flags::CUSTOM_RELEASE | Flags::CUSTOM_AUTORELEASE;
+    Flags::PLAIN_MALLOC.with(counting_messages, foundation::is_zombie_class(root, own))
 }
 
 /// Recomputes the flags of a class or metaclass, its other half, and whatever inherits a change.

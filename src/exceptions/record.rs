@@ -4,9 +4,9 @@
 //! `free` them when the last owner lets go. Each `std::exception_ptr` is an owner. Rethrowing one
 //! makes a *dependent* record, which has handler counts of its own and points to the *primary*.
 
+use memoffset::offset_of;
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
-use std::mem::offset_of;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
@@ -101,7 +101,10 @@ impl Record {
         let contents = Allocation {
             prefix: Prefix { gnu_owners: 1.into(), llvm_owners: 1.into() },
             fields: Fields {
-                thrown_type: memory.as_ptr().wrapping_byte_add(offset_of!(Allocation, payload.thrown_type)).cast(),
+                thrown_type: memory
+                    .as_ptr()
+                    .wrapping_byte_add(offset_of!(Allocation, payload) + offset_of!(Payload, thrown_type))
+                    .cast(),
                 destroy_value: Some(destroy_payload),
                 unexpected_handler: library.and_then(Library::unexpected_handler).unwrap_or(terminate_handler),
                 terminate_handler,

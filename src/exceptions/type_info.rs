@@ -1,7 +1,7 @@
 //! `std::type_info`: records of it for Objective-C types, and matching by those of C++.
 
+use memoffset::offset_of;
 use std::ffi::{CStr, c_char, c_uint, c_void};
-use std::mem::offset_of;
 use std::ptr::{self, NonNull};
 
 use super::cxx::{Flavor, Library};

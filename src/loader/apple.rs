@@ -118,7 +118,7 @@ pub fn load(image: &'static Image) {
     reader.class_references = image.class_references.entries();
     let in_message = |reference: NonNull<MessageReference>| {
         // SAFETY: a field of the record.
-        unsafe { reference.byte_add(std::mem::offset_of!(MessageReference, selector)).cast::<Name>() }
+        unsafe { reference.byte_add(memoffset::offset_of!(MessageReference, selector)).cast::<Name>() }
     };
     for reference in image
         .selector_references

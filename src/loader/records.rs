@@ -119,9 +119,8 @@ impl Reader {
     /// Takes each list once.
     pub fn named_methods(&mut self, list: List<NamedMethod>) -> List<Method> {
         let convert = |method: NamedMethod| {
-            let imp = method
-                .imp
-                .unwrap_or_else(|| crate::dispatch::cpu::forwarder(crate::model::encoding::ReturnKind::Registers));
+            let imp =
+                method.imp.unwrap_or_else(|| crate::dispatch::cpu::forwarder(crate::dispatch::ReturnKind::Registers));
             Method::new(self.describe_method(method.name, method.types).name, imp, method.types)
         };
         // SAFETY: compilers make method lists writable, and each has one owner, which is read once.

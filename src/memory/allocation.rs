@@ -8,7 +8,7 @@ use super::counter::Counter;
 use super::heap::{self, ALIGNMENT, Slot};
 use super::side_count;
 use crate::model::events::{self, Contents, Event};
-use crate::sys::{Text, checkers, fatal, setting, valgrind};
+use crate::sys::{Text, checkers, fatal, setting};
 use std::ffi::{CStr, c_void};
 use std::ptr::NonNull;
 
@@ -59,7 +59,7 @@ pub fn allocate(size: usize, alignment: usize, contents: Contents) -> Option<Non
 /// valgrind wants a pointer to the very start, though.
 fn allocate_with_record(size: usize, alignment: usize) -> Option<NonNull<c_void>> {
     let alignment = alignment.max(ALIGNMENT);
-    let is_padded = !valgrind::is_running() && (alignment > ALIGNMENT || checkers::replace_malloc());
+    let is_padded = !checkers::is_under_valgrind() && (alignment > ALIGNMENT || checkers::replace_malloc());
     let start = if is_padded { zeroed(size.checked_add(alignment)?, ALIGNMENT) } else { zeroed(size, alignment) }?;
     let padding = if is_padded { alignment - start.addr().get() % alignment } else { 0 };
     // SAFETY: there is padding only if there is room for it.

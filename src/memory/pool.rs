@@ -7,10 +7,11 @@ use super::counter::{Counter, Keeper};
 use super::hand_off::Site;
 use super::ownership::{on_heap_with, ready_class};
 use super::{release, retain, stack_block};
+use crate::compat::foundation;
 use crate::dispatch::{responds, send, send_with};
 use crate::model::events::{self, Event};
 use crate::model::object::in_memory;
-use crate::model::{ClassRef, Counting, Flags, Id, Object, known, pool_owner};
+use crate::model::{ClassRef, Counting, Flags, Id, Object, known};
 use crate::sys::thread::{self, PoolState, Stage};
 use crate::sys::{fatal, likely, thread_exit, warning};
 use std::ffi::c_void;
@@ -111,7 +112,7 @@ impl Stack {
 
     /// `kept` is an object that was autoreleased with no pool.
     fn warn_of_no_pool(self, kept: Object) {
-        let is_quiet = pool_owner::has_foundation() || thread::current().stage.get() == Stage::Exiting;
+        let is_quiet = foundation::is_loaded() || thread::current().stage.get() == Stage::Exiting;
         if !is_quiet && !self.0.has_warned.replace(true) {
             warning!(
                 "the {} at {:p} was autoreleased with no pool in place, and is kept until the thread ends",
@@ -132,7 +133,7 @@ impl Stack {
 #[inline(always)]
 pub fn push() -> *mut c_void {
     let stack = Stack::current();
-    if stack.0.token_tag.get() == 0 || pool_owner::delegate().is_some() {
+    if stack.0.token_tag.get() == 0 || foundation::own_pools().is_some() {
         return push_first();
     }
     open(stack)
@@ -150,7 +151,7 @@ fn open(stack: Stack) -> *mut c_void {
 fn push_first() -> *mut c_void {
     static THREADS: AtomicU16 = AtomicU16::new(0);
     let stack = Stack::current();
-    if let Some(class) = pool_owner::delegate() {
+    if let Some(class) = foundation::own_pools() {
         stack.set_open(false);
         // SAFETY: `+new` takes no arguments and returns an object.
         return unsafe { send(class.as_object(), known::NEW) };
@@ -187,13 +188,13 @@ unsafe fn pop_unusual(token: *mut c_void) {
         if token.addr() & !HEIGHT_MASK != stack.0.token_tag.get() {
             events::raise(Event::PoppedOnAnotherThread { token: token.addr() });
             warning!("the autorelease pool token {token:p} belongs to another thread, so nothing is released");
-        } else if !pool_owner::has_foundation() && thread::current().stage.get() != Stage::Exiting {
+        } else if !foundation::is_loaded() && thread::current().stage.get() != Stage::Exiting {
             // Foundation does this with pools that an exception abandoned.
             warning!("the autorelease pool token {token:p} is stale: a pool outside it has been popped");
         }
     // SAFETY: the caller's promise.
     } else if let Some(pool) = unsafe { Object::from_ptr(token) } {
-        if pool_owner::delegate().is_none() {
+        if foundation::own_pools().is_none() {
             fatal!("{token:p} is not an autorelease pool token: it did not come from objc_autoreleasePoolPush");
         }
         // SAFETY: `-release` takes no arguments.
@@ -259,12 +260,12 @@ fn add(object: Object, class: ClassRef) -> bool {
     if Counter::of(object.as_non_null()).state().is_dying() {
         return false;
     }
-    match pool_owner::delegate() {
+    match foundation::own_pools() {
         // SAFETY: `+addObject:` takes an object.
         Some(pools) => unsafe { send_with::<Object, ()>(pools.as_object(), known::ADD_OBJECT, object) },
         None => Stack::current().push(object),
     }
-    pool_owner::delegate().is_none()
+    foundation::own_pools().is_none()
 }
 
 /// Autoreleases a function's result, in a way that its caller can undo with [`claim_result`].

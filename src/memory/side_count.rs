@@ -5,9 +5,9 @@
 //! Nothing here touches the object or runs user code.
 
 use super::count::{Count, Generation, State};
+use crate::arch::machine::without_tag;
 use crate::sys::address_map::{NEIGHBOURHOOD, scatter};
 use crate::sys::lock::{Mutex, Rank};
-use crate::sys::pages::without_tag;
 use crate::sys::{Map, fatal, new_map};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

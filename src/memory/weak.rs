@@ -11,12 +11,13 @@ use super::heap::Slot;
 use super::ownership::{awaited_by_retain, ready_class, release, retain, retain_under_lock};
 use super::side_count::{self, RecordNumber};
 use super::weak_variable::{Content, Reference, WeakVariable};
+use crate::arch::machine::without_tag;
 use crate::dispatch::{initialize, lookup, send};
 use crate::model::hooks::WEAK_LOAD;
 use crate::model::object::pointer_of;
 use crate::model::{ClassRef, Flags, Id, Object, Runtime, known};
 use crate::sys::side_table::SideTable;
-use crate::sys::{Finally, likely, pages};
+use crate::sys::{Finally, likely};
 use std::ptr;
 use std::sync::atomic::{Ordering::Acquire, fence};
 
@@ -26,7 +27,7 @@ pub static LOADS: SideTable<(), 1> = SideTable::new();
 /// Whether a reference to the slot's header gives `object` back, and can skip its class.
 #[inline(always)]
 fn is_plain(object: Object) -> bool {
-    likely(object.isa().is(Flags::FAST_WEAK)) && pages::without_tag(object.address()) == object.address()
+    likely(object.isa().is(Flags::FAST_WEAK)) && without_tag(object.address()) == object.address()
 }
 
 /// Returns what the variable now refers to: nil for a dying object, or one that refuses. Runs user code.

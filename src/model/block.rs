@@ -1,92 +1,12 @@
-//! Blocks as the compiler lays them out, and their classes.
+//! Blocks as the compiler lays them out.
 
-use super::class::{OwnClass, RawClass};
-use super::{ClassRef, Imp, Object};
+use super::class::RawClass;
+use super::{Imp, Object};
+use crate::compat::block_classes::HEAP;
 use crate::sys::Text;
-use crate::sys::cold_path;
 use std::ffi::c_void;
-use std::ptr::{self, NonNull, null_mut};
-use std::sync::atomic::{AtomicI32, AtomicPtr, Ordering::Relaxed};
-
-/// A class that compiled blocks point to.
-///
-/// Its symbol can be taken over: Debian's Foundation exports an 8-byte `_NSConcreteStackBlock`,
-/// and other blocks runtimes export zeroed arrays. Such an impostor is never written to, nor read
-/// past its first word, and a private class stands in for it.
-pub struct BlockClass {
-    exported: &'static OwnClass,
-    metaclass: &'static OwnClass,
-    stand_in: &'static OwnClass,
-}
-
-macro_rules! block_class {
-    ($constant:ident, $symbol:ident) => {
-        pub static $constant: BlockClass = {
-            #[unsafe(no_mangle)]
-            static $symbol: OwnClass = OwnClass::new(&raw const METACLASS);
-            static STAND_IN: OwnClass = OwnClass::new(&raw const METACLASS);
-            static METACLASS: OwnClass = OwnClass::new(ptr::null());
-            BlockClass { exported: &$symbol, metaclass: &METACLASS, stand_in: &STAND_IN }
-        };
-    };
-}
-
-block_class!(STACK, _NSConcreteStackBlock);
-block_class!(HEAP, _NSConcreteMallocBlock);
-block_class!(GLOBAL, _NSConcreteGlobalBlock);
-// These two belong to garbage collection; no block is ever given them.
-block_class!(AUTO, _NSConcreteAutoBlock);
-block_class!(FINALIZING, _NSConcreteFinalizingBlock);
-
-impl BlockClass {
-    #[inline(always)]
-    fn is_ours(&self) -> bool {
-        // SAFETY: whoever defines the symbol gives it at least one word.
-        let first_word = unsafe { &*self.exported.class().as_ptr().cast::<AtomicPtr<RawClass>>() };
-        first_word.load(Relaxed) == self.metaclass.class().as_ptr()
-    }
-
-    #[inline(always)]
-    pub fn class(&self) -> ClassRef {
-        if self.is_ours() { self.exported.class() } else { self.stand_in.class() }
-    }
-}
-
-/// The exported stack and global block classes, each only if it is an impostor.
-static IMPOSTORS: [AtomicPtr<RawClass>; 2] = [const { AtomicPtr::new(null_mut()) }; 2];
-
-/// Called once, while the runtime starts.
-pub fn find_impostors() {
-    for (cell, class) in IMPOSTORS.iter().zip([&STACK, &GLOBAL]) {
-        if !class.is_ours() {
-            cell.store(class.exported.class().as_ptr(), Relaxed);
-        }
-    }
-}
-
-/// Whether `isa` is the stack block impostor, the only one too short to hold flags.
-#[inline(always)]
-pub fn is_impostor(isa: ClassRef) -> bool {
-    // ORDERING: set before any class is registered.
-    let is_impostor = isa.as_ptr() == IMPOSTORS[0].load(Relaxed);
-    if is_impostor {
-        cold_path();
-    }
-    is_impostor
-}
-
-/// The class that stands for `isa`.
-#[inline(always)]
-pub fn real_class(isa: ClassRef) -> ClassRef {
-    if is_impostor(isa) {
-        STACK.stand_in.class()
-    } else if isa.as_ptr() == IMPOSTORS[1].load(Relaxed) {
-        cold_path();
-        GLOBAL.stand_in.class()
-    } else {
-        isa
-    }
-}
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 pub const NEEDS_FREE: i32 = 1 << 24;
 pub const HAS_HELPERS: i32 = 1 << 25;

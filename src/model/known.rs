@@ -41,6 +41,7 @@ known_selectors! {
     FORWARDING_TARGET = c"forwardingTargetForSelector:",
     DOES_NOT_RECOGNIZE = c"doesNotRecognizeSelector:",
     ADD_OBJECT = c"addObject:",
+    LOG_ZOMBIE = c"logZombie:",
     BOX_FOREIGN_EXCEPTION = c"exceptionWithForeignException:",
     RETHROW = c"rethrow",
     COUNTING_MARKER = c"_ARCCompliantRetainRelease",

@@ -14,7 +14,6 @@ pub mod literals;
 pub mod memo;
 pub mod method;
 pub mod object;
-pub mod pool_owner;
 pub mod property;
 pub mod protocol;
 pub mod record;
@@ -34,21 +33,3 @@ pub use property::Property;
 pub use protocol::Protocol;
 pub use runtime::Runtime;
 pub use selector::Sel;
-
-/// Gives a class of the runtime's own, exported as `_OBJC_CLASS_name`, the symbols by which the
-/// other compiler formats name it.
-macro_rules! class_symbols {
-    ($name:literal, $class:ident, $metaclass:ident) => {
-        $crate::sys::alias::alias!(concat!("._OBJC_CLASS_", $name), "{}", sym $class);
-        $crate::sys::alias::alias!(concat!("OBJC_CLASS_$_", $name), "{}", sym $class);
-        $crate::sys::alias::alias!(concat!("OBJC_METACLASS_$_", $name), "{}", sym $metaclass);
-        const _: () = {
-            #[unsafe(export_name = concat!("._OBJC_REF_CLASS_", $name))]
-            static REFERENCE: &$crate::model::class::OwnClass = &$class;
-            #[unsafe(export_name = concat!("__objc_class_name_", $name))]
-            static MARKER: usize = 0;
-        };
-    };
-}
-
-pub(crate) use class_symbols;

@@ -1,7 +1,8 @@
 //! Objects: anything whose first word is a class, and tagged pointers.
 
 use super::class::RawClass;
-use super::{ClassRef, Flags, block};
+use super::{ClassRef, Flags};
+use crate::compat::block_classes;
 use crate::sys::cold_path;
 use crate::sys::fatal;
 use std::ffi::c_void;
@@ -98,7 +99,7 @@ impl Object {
     /// The class of an ordinary object. None leaves the question to [`Self::class`].
     #[inline(always)]
     pub fn quick_class(self) -> Option<ClassRef> {
-        in_memory(Some(self)).map(Self::isa).filter(|&isa| !block::is_impostor(isa))
+        in_memory(Some(self)).map(Self::isa).filter(|&isa| !block_classes::is_interposed(isa))
     }
 
     /// The flags of an untagged object's class, or none at all for a block of another blocks
@@ -106,7 +107,7 @@ impl Object {
     #[inline(always)]
     pub fn quick_flags(self) -> Flags {
         let isa = self.isa();
-        if block::is_impostor(isa) { Flags::NONE } else { isa.flags() }
+        if block_classes::is_interposed(isa) { Flags::NONE } else { isa.flags() }
     }
 
     /// The class that answers messages, which may be a hidden one. None for a tag that has none.
@@ -120,7 +121,7 @@ impl Object {
         // SAFETY: the first word is a class, or null in a constant string whose class is missing.
         // ORDERING: as in `isa`.
         let isa = unsafe { ClassRef::from_ptr(self.isa_word().load(Acquire)) }?;
-        Some(block::real_class(isa))
+        Some(block_classes::real_class(isa))
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ pub static PROTOCOL_CLASS: OwnClass = OwnClass::new(&raw const PROTOCOL_METACLAS
 #[unsafe(export_name = "_OBJC_METACLASS_Protocol")]
 pub static PROTOCOL_METACLASS: OwnClass = OwnClass::new(ptr::null());
 
-super::class_symbols!("Protocol", PROTOCOL_CLASS, PROTOCOL_METACLASS);
+crate::compat::symbols::class_symbols!("Protocol", PROTOCOL_CLASS, PROTOCOL_METACLASS);
 
 /// The start of a protocol in every format. Adopting it overwrites the first and third words.
 #[repr(C)]

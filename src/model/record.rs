@@ -64,7 +64,7 @@ impl ClassRecord {
     }
 
     pub fn empty_cache(&self) -> *mut () {
-        ptr::from_ref(self).cast_mut().wrapping_byte_add(std::mem::offset_of!(Self, empty_bucket)).cast()
+        ptr::from_ref(self).cast_mut().wrapping_byte_add(memoffset::offset_of!(Self, empty_bucket)).cast()
     }
 }
 

@@ -1,37 +1,30 @@
-//! Atomic steps that cost less in a process with one thread.
-//!
-//! On x86_64 one instruction without the `lock` prefix is still atomic for the thread's own signal
-//! handlers. No other CPU has such a form. The locked one is laid out to take no branch.
+//! Atomic steps that cost less in a process with one thread, and still hold against its signal handlers.
 
+use super::{likely, thread};
+use crate::arch::machine;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{self, Relaxed};
+
+/// Laid out so that the atomic instruction takes no branch.
+#[inline(always)]
+fn is_alone() -> bool {
+    machine::IS_QUICKER_ALONE && !likely(!thread::is_alone())
+}
 
 /// Returns the old value.
 #[inline(always)]
 pub fn add_or_alone(word: &AtomicUsize, amount: usize, ordering: Ordering) -> usize {
-    #[cfg(target_arch = "x86_64")]
-    if !super::likely(!super::thread::is_alone()) {
-        let old;
-        // SAFETY: it changes only the word, which no other thread exists to touch.
-        unsafe { std::arch::asm!("xadd [{}], {}", in(reg) word.as_ptr(), inout(reg) amount => old, options(nostack)) };
-        return old;
-    }
-    word.fetch_add(amount, ordering)
+    // SAFETY: just checked.
+    if is_alone() { unsafe { machine::add_alone(word, amount) } } else { word.fetch_add(amount, ordering) }
 }
 
 /// Stores `new` if the word holds `old`, and otherwise gives what it holds.
 #[inline(always)]
 pub fn exchange_or_alone(word: &AtomicUsize, old: usize, new: usize, ordering: Ordering) -> Result<(), usize> {
-    #[cfg(target_arch = "x86_64")]
-    if !super::likely(!super::thread::is_alone()) {
-        let found;
-        // SAFETY: as in `add_or_alone`.
-        unsafe {
-            std::arch::asm!(
-                "cmpxchg [{}], {}", in(reg) word.as_ptr(), in(reg) new, inout("rax") old => found, options(nostack),
-            );
-        }
-        return if found == old { Ok(()) } else { Err(found) };
+    if !is_alone() {
+        return word.compare_exchange(old, new, ordering, Relaxed).map(drop);
     }
-    word.compare_exchange(old, new, ordering, Relaxed).map(drop)
+    // SAFETY: just checked.
+    let found = unsafe { machine::exchange_alone(word, old, new) };
+    if found == old { Ok(()) } else { Err(found) }
 }

@@ -1,7 +1,6 @@
 //! What the runtime needs from the system: locks, thread state, fork, images and fatal errors.
 
 pub mod address_map;
-pub mod alias;
 pub mod allocator;
 pub mod atomic;
 pub mod checkers;
@@ -16,7 +15,6 @@ pub mod text;
 pub mod thread;
 pub mod thread_exit;
 pub mod tsan;
-pub mod valgrind;
 mod weak_import;
 
 pub(crate) use report::{fatal, warning};

@@ -5,12 +5,6 @@ use std::ptr;
 
 pub const LARGEST_PAGE: usize = 64 * 1024;
 
-/// aarch64 ignores the top byte of an address, and programs keep tags there.
-#[inline(always)]
-pub fn without_tag(address: usize) -> usize {
-    if cfg!(target_arch = "aarch64") { address << 8 >> 8 } else { address }
-}
-
 /// Maps zeroed memory for good. False if the addresses are taken, or there is no memory.
 pub fn map_at(address: usize, length: usize) -> bool {
     let (_errno, wanted) = (keep_errno(), ptr::without_provenance_mut(address));

@@ -44,16 +44,3 @@ pub fn stop(message: Arguments<'_>) -> ! {
 pub fn abort_on_panic() {
     std::panic::set_hook(Box::new(|panic| fatal!("internal error: {panic}")));
 }
-
-// `scripts/link.sh` binds the standard library's two handlers to these, where it finds them. That
-// leaves out its backtrace printer, which is as large as the whole runtime.
-
-#[unsafe(no_mangle)]
-fn rust_objc_panicked(panic: &core::panic::PanicInfo<'_>) -> ! {
-    fatal!("internal error: {panic}")
-}
-
-#[unsafe(no_mangle)]
-fn rust_objc_ran_out_of_memory(size: usize, _alignment: usize) -> ! {
-    fatal!("out of memory for {size} bytes of the runtime's own data")
-}

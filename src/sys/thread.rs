@@ -4,7 +4,7 @@
 //! comes out of a reserve in which glibc allows each library 144 bytes, so anything else goes in
 //! `per_thread`. Every field starts as zero.
 
-use std::arch::{asm, global_asm};
+use std::arch::global_asm;
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -74,29 +74,8 @@ pub fn current() -> &'static Thread {
         // SAFETY: it is zeroed, and lasts as long as the model's thread.
         return unsafe { &*block };
     }
-    let address: usize;
-    // SAFETY: the initial-exec sequence of the ELF TLS ABI gives this thread's copy of the block
-    // above, which is zeroed, and zero is valid for every field.
-    unsafe {
-        #[cfg(target_arch = "x86_64")]
-        asm!(
-            "mov {address}, qword ptr fs:[0]",
-            "add {address}, qword ptr [rip + objc_thread_state@GOTTPOFF]",
-            address = out(reg) address,
-            options(pure, nomem, nostack),
-        );
-        #[cfg(target_arch = "aarch64")]
-        asm!(
-            "mrs {address}, tpidr_el0",
-            "adrp {offset}, :gottprel:objc_thread_state",
-            "ldr {offset}, [{offset}, :gottprel_lo12:objc_thread_state]",
-            "add {address}, {address}, {offset}",
-            address = out(reg) address,
-            offset = out(reg) _,
-            options(pure, nomem, nostack, preserves_flags),
-        );
-        &*std::ptr::with_exposed_provenance(address)
-    }
+    // SAFETY: that is this thread's copy of the block above, which is zeroed, and zero is valid for every field.
+    unsafe { &*std::ptr::with_exposed_provenance(crate::arch::machine::thread_state()) }
 }
 
 /// A non-zero number that no other living thread has.

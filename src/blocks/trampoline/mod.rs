@@ -2,11 +2,9 @@
 //!
 //! Each is a trampoline in a [`bank`], which puts the block before the receiver and drops the selector.
 
-mod bank;
-#[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
-#[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
-mod cpu;
+pub mod bank;
 
+use crate::arch::trampolines as cpu;
 use crate::model::Imp;
 use crate::model::block::Block;
 use crate::sys::lock::{Mutex, Rank};
@@ -16,7 +14,7 @@ use std::collections::BTreeMap;
 use std::{io, ptr};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
+pub enum Form {
     Plain,
     /// The arguments follow a hidden pointer to the result.
     Shifted,

@@ -13,7 +13,8 @@ use super::options;
 use super::report::json::{Json, object};
 use super::report::{self, Symbols, counted};
 use super::sites::List;
-use crate::model::{pool_owner, registry};
+use crate::compat::foundation;
+use crate::model::registry;
 use crate::sys::warning;
 use cycles::RetainCycle;
 use snapshot::{Node, Snapshot};
@@ -35,7 +36,7 @@ pub fn count_live(name: Option<&str>) -> usize {
 /// Why some or all of the program's objects are not in the runtime's heap.
 pub fn blind_spot() -> Option<&'static str> {
     // GNUstep hands the runtime its allocation and its pools together, or neither.
-    if pool_owner::delegate().is_some() && registry::class_named(c"NSObject").is_some() {
+    if foundation::own_pools().is_some() && registry::class_named(c"NSObject").is_some() {
         Some("this Foundation allocates its own objects, so their leaks, cycles and zombies cannot be seen")
     } else if LIVE.lock().total == 0 {
         Some("the runtime allocated no object; any that the program allocates for itself cannot be seen")

@@ -12,7 +12,7 @@ use crate::diagnostics::sites::List;
 use crate::memory::association;
 use crate::model::Runtime;
 use crate::model::block::Literal;
-use std::mem::offset_of;
+use memoffset::offset_of;
 
 /// Where a `__block` variable has its flags, whose top four bits describe its value.
 const VARIABLE_FLAGS: usize = 16;

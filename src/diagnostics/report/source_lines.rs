@@ -11,7 +11,7 @@ use std::ptr::null_mut;
 
 const LIBRARY: &str = "libobjc-rs/source-lines.so";
 
-/// `source-lines/src/lib.rs` has the contract.
+/// `crates/source-lines/src/lib.rs` has the contract.
 type Visit = extern "C" fn(&mut Vec<Line>, function: Option<Text<'_>>, file: Text<'_>, line: u32);
 static LOOK_UP: Hook<extern "C" fn(usize, Visit, &mut Vec<Line>)> = Hook::unset();
 

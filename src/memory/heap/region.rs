@@ -5,6 +5,7 @@
 //! stops growing, which costs only time.
 
 use super::slab::{SLAB_BYTES, Slab};
+use crate::arch::machine::without_tag;
 use crate::sys::address_map::scatter;
 use crate::sys::pages;
 use std::ptr;
@@ -40,7 +41,7 @@ pub fn start() {
 
 #[inline(always)]
 pub fn distance_to(address: usize) -> usize {
-    pages::without_tag(address).wrapping_sub(BOUNDS.start.load(Relaxed))
+    without_tag(address).wrapping_sub(BOUNDS.start.load(Relaxed))
 }
 
 /// None for an address outside the heap.

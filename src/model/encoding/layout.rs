@@ -2,24 +2,13 @@
 
 use super::syntax::{self, BitField, Context, Cursor, Head, Label};
 use super::{Error, Problem};
+use crate::arch::machine::UNNAMED_BIT_FIELDS_ALIGN;
 
 /// What `sizeof` and `_Alignof` say of a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub size: usize,
     pub align: usize,
-}
-
-/// Bits for the kinds of value in a type, which decide how it is returned.
-pub(super) mod leaf {
-    pub const OTHER: u8 = 1;
-    pub const FLOAT: u8 = 2;
-    pub const DOUBLE: u8 = 4;
-    pub const LONG_DOUBLE: u8 = 8;
-    pub const VECTOR_8: u8 = 16;
-    pub const VECTOR_16: u8 = 32;
-    /// A `long double` in a union that x86_64 can put in no kind of register.
-    pub const OVERLAID_LONG_DOUBLE: u8 = 64;
 }
 
 /// How much of a type its encoding leaves out. What is left out takes no room in a [`Shape`].
@@ -37,22 +26,15 @@ enum Omitted {
 pub(super) struct Shape {
     pub size: usize,
     pub align: usize,
-    pub leaves: u8,
-    /// Which of the first 16 bytes belong to integers or pointers.
-    integer_bytes: u16,
     omitted: Omitted,
 }
 
 impl Shape {
-    const EMPTY: Self = Self::float(0, 0);
-    const POINTER: Self = Self::integer(size_of::<usize>());
+    const EMPTY: Self = Self::of_size(0);
+    const POINTER: Self = Self::of_size(size_of::<usize>());
 
-    const fn float(size: usize, leaves: u8) -> Self {
-        Self { size, align: if size == 0 { 1 } else { size }, leaves, integer_bytes: 0, omitted: Omitted::Nothing }
-    }
-
-    const fn integer(size: usize) -> Self {
-        Self { integer_bytes: u16::MAX >> (16 - size), ..Self::float(size, leaf::OTHER) }
+    const fn of_size(size: usize) -> Self {
+        Self { size, align: if size == 0 { 1 } else { size }, omitted: Omitted::Nothing }
     }
 
     fn omitting(omitted: Omitted) -> Self {
@@ -61,14 +43,14 @@ impl Shape {
 
     fn scalar(code: u8) -> Self {
         match code {
-            b'c' | b'C' | b'B' => Self::integer(1),
-            b's' | b'S' => Self::integer(2),
-            b'i' | b'I' => Self::integer(4),
-            b'l' | b'L' | b'q' | b'Q' => Self::integer(8),
-            b't' | b'T' => Self::integer(16),
-            b'f' => Self::float(4, leaf::FLOAT),
-            b'd' => Self::float(8, leaf::DOUBLE),
-            b'D' => Self::float(16, leaf::LONG_DOUBLE),
+            b'c' | b'C' | b'B' => Self::of_size(1),
+            b's' | b'S' => Self::of_size(2),
+            b'i' | b'I' => Self::of_size(4),
+            b'l' | b'L' | b'q' | b'Q' => Self::of_size(8),
+            b't' | b'T' => Self::of_size(16),
+            b'f' => Self::of_size(4),
+            b'd' => Self::of_size(8),
+            b'D' => Self::of_size(16),
             b'v' => Self::EMPTY,
             b'?' => Self::omitting(Omitted::Definition),
             b' ' => Self::omitting(Omitted::Type),
@@ -77,30 +59,22 @@ impl Shape {
     }
 
     fn vector(Layout { size, align }: Layout) -> Self {
-        let leaves = match size {
-            8 => leaf::VECTOR_8,
-            16 => leaf::VECTOR_16,
-            _ => leaf::OTHER,
-        };
-        Self { align, ..Self::float(size, leaves) }
+        Self { align, ..Self::of_size(size) }
     }
 
     /// The type that stores a bit-field.
     fn storage(field: BitField) -> Self {
         match (field.placement, field.width) {
             (Some((_, code)), _) => Self::scalar(code),
-            (None, ..=32) => Self::integer(4),
-            (None, ..=64) => Self::integer(8),
-            (None, _) => Self::integer(16),
+            (None, ..=32) => Self::of_size(4),
+            (None, ..=64) => Self::of_size(8),
+            (None, _) => Self::of_size(16),
         }
     }
 
     fn repeated(self, count: usize) -> Result<Self, Problem> {
         let size = self.size.checked_mul(count).ok_or(Problem::TooLarge)?;
-        let integer_bytes = (0..count.min(16))
-            .map(|index| self.integer_bytes_at(index * self.size))
-            .fold(0, |all, element| all | element);
-        Ok(Self { size, integer_bytes, leaves: if count == 0 { 0 } else { self.leaves }, ..self })
+        Ok(Self { size, ..self })
     }
 
     /// clang pads a small atomic type to a power of two, and aligns it to that.
@@ -110,35 +84,6 @@ impl Shape {
         }
         let size = self.size.next_power_of_two();
         Self { size, align: size, ..self }
-    }
-
-    fn integer_bytes_at(self, offset: usize) -> u16 {
-        match offset {
-            ..16 => self.integer_bytes << offset,
-            _ => 0,
-        }
-    }
-
-    fn has_long_double(self) -> bool {
-        self.leaves & leaf::LONG_DOUBLE != 0
-    }
-
-    /// A bit for each of the first two words that holds an integer.
-    fn integer_halves(self) -> u8 {
-        let [low, high] = self.integer_bytes.to_le_bytes();
-        u8::from(low != 0) | u8::from(high != 0) << 1
-    }
-
-    /// Whether, as members of a union, one puts an x87 value in a word where the other has an SSE
-    /// value. A word that already holds an integer takes anything.
-    fn clashes_with(self, other: Self) -> bool {
-        let shared_halves = match self.size.min(other.size) {
-            0 => 0,
-            1..=8 => 0b01,
-            _ => 0b11,
-        };
-        self.has_long_double() != other.has_long_double()
-            && shared_halves & !(self.integer_halves() | other.integer_halves()) != 0
     }
 
     fn layout(self, tolerated: Omitted) -> Result<Layout, Problem> {
@@ -187,23 +132,8 @@ fn record_shape(text: &mut impl Cursor, closer: u8, context: Context) -> Result<
     let mut whole = Shape::EMPTY;
     while let Some(label) = syntax::next_field(text, closer)? {
         let (field, bits) = field_shape(text, context.field(label))?;
-        let offset = record.place(field, bits, label)?;
+        record.place(field, bits, label)?;
         whole.omitted = whole.omitted.max(field.omitted);
-        let occupied = match bits {
-            Some(bits) if bits.width == 0 => continue,
-            Some(bits) => Shape::integer(bits.width.div_ceil(8).min(16)),
-            None => field,
-        };
-        if whole.clashes_with(occupied) {
-            whole.leaves |= leaf::OVERLAID_LONG_DOUBLE;
-        }
-        whole.leaves |= occupied.leaves;
-        whole.integer_bytes |= occupied.integer_bytes_at(offset);
-        whole.size = record.bits.div_ceil(8);
-    }
-    let half_claimed = whole.integer_halves() != 0 && whole.integer_halves() != 0b11;
-    if whole.has_long_double() && half_claimed {
-        whole.leaves |= leaf::OVERLAID_LONG_DOUBLE;
     }
     Layout { size: whole.size, align: whole.align } = record.finish()?;
     Ok(whole)
@@ -224,9 +154,6 @@ pub struct Member<C> {
     pub offset: usize,
     pub align: usize,
 }
-
-/// On x86_64 an unnamed bit-field does not raise its record's alignment.
-const UNNAMED_BIT_FIELDS_ALIGN: bool = cfg!(target_arch = "aarch64");
 
 impl RecordLayout {
     fn new(closer: u8) -> Self {

@@ -13,7 +13,6 @@
 mod compare;
 mod error;
 mod layout;
-mod returns;
 mod signature;
 mod syntax;
 
@@ -23,7 +22,6 @@ mod tests;
 pub use compare::{normal_signature, same_signature};
 pub use error::{Error, Problem};
 pub use layout::{Layout, Member, RecordLayout, layout_of, measure};
-pub use returns::{ReturnKind, return_kind};
 pub use signature::{block_as_method, signature_parts, without_class_names};
 pub use syntax::{Cursor, skip_offset, skip_qualifiers, skip_type};
 

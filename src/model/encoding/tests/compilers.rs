@@ -9,7 +9,6 @@ use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use super::super::returns::{on_aarch64, on_x86_64};
 use super::super::*;
 
 const TYPES_PER_RUN: usize = 400;
@@ -107,12 +106,12 @@ fn sample(extra_scalars: &[&'static str]) -> Vec<CType> {
 }
 
 /// A program that prints a line for each type: its encoding, size, alignment, and the offsets of
-/// its fields, with `-` for a bit-field. `make<n>` returns the nth type.
+/// its fields, with `-` for a bit-field.
 fn program(types: &[CType]) -> String {
     let (mut source, mut main) = (PRELUDE.to_string(), String::new());
     for (n, ty) in types.iter().enumerate() {
         let spelling = spell(ty);
-        writeln!(source, "typedef {spelling} T{n}; T{n} make{n}(T{n} *p) {{ return *p; }}").unwrap();
+        writeln!(source, "typedef {spelling} T{n};").unwrap();
         write!(main, r#"printf("%s %zu %zu", @encode(T{n}), sizeof(T{n}), _Alignof(T{n}));"#).unwrap();
         if let CType::Record(_, fields) = ty {
             for (index, field) in fields.iter().enumerate() {
@@ -173,40 +172,15 @@ fn check_layouts(report: &str) {
 }
 
 #[test]
+#[ignore = "needs an Objective-C compiler, which `make test` installs"]
 fn layouts_match_clang() {
     check_layouts(&report(clang(), &sample(ONLY_CLANG)));
 }
 
 #[test]
+#[ignore = "needs an Objective-C compiler, which `make test` installs"]
 fn layouts_match_gcc() {
     let mut gcc = Command::new("gcc");
     gcc.arg("-w");
     check_layouts(&report(gcc, &sample(ONLY_GCC)));
-}
-
-#[test]
-fn return_kinds_match_clang() {
-    let mut types = sample(&[]);
-    // These are laid out differently on the two CPUs, and the report comes from this one.
-    types.retain(|ty| !spell(ty).contains(": 0"));
-    let report = report(clang(), &types);
-    let source = tempfile::Builder::new().suffix(".m").tempfile().unwrap();
-    fs::write(&source, program(&types)).unwrap();
-    for (cpu, classify) in [("x86_64", on_x86_64 as fn(&[u8]) -> _), ("aarch64", on_aarch64)] {
-        let target = format!("--target={cpu}-linux-gnu");
-        let code = output_of(clang().args([&target, "-S", "-emit-llvm", "-o-"]).arg(source.path()));
-        let makers: Vec<_> = code.lines().filter_map(|line| line.split_once("@make")).collect();
-        assert_eq!(makers.len(), types.len());
-        for (line, (result, parameters)) in report.lines().zip(makers) {
-            let words: Vec<_> = line.split(' ').collect();
-            let size = words[1].parse().unwrap();
-            let expected = match result.matches("x86_fp80").count() {
-                _ if parameters.contains("sret") => ReturnKind::Memory { size },
-                0 => ReturnKind::Registers,
-                1 => ReturnKind::X87,
-                _ => ReturnKind::X87Pair,
-            };
-            assert_eq!(classify(words[0].as_bytes()), expected, "{cpu}: {line}");
-        }
-    }
 }

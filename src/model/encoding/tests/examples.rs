@@ -1,6 +1,5 @@
 //! Encodings taken from the compilers' output, and malformed ones.
 
-use super::super::returns::{on_aarch64, on_x86_64};
 use super::super::*;
 
 fn parts(types: &str) -> Vec<&str> {
@@ -150,33 +149,4 @@ fn strips_extended_signatures() {
     let extended = br#"@"A"32@0:8@?<@"B"@?<v>>16^@"<P>"24"#;
     assert_eq!(without_class_names(extended), b"@32@0:8@?16^@24");
     assert_eq!(without_class_names(br#"@"A"x@"B""#), br#"@x@"B""#);
-}
-
-#[test]
-fn classifies_results() {
-    use ReturnKind::{Registers, X87, X87Pair};
-    let memory = |size| ReturnKind::Memory { size };
-    for (types, x86_64, aarch64) in [
-        ("v16@0:8", Registers, Registers),
-        ("{R=QQ}", Registers, Registers),
-        ("{S=qqq}", memory(24), memory(24)),
-        ("{R={P=dd}{S=dd}}", memory(32), Registers),
-        ("{S=[5f]}", memory(20), memory(20)),
-        ("{S=ddf}", memory(24), memory(24)),
-        ("{S=[4![16,16f]]}", memory(64), Registers),
-        ("D", X87, Registers),
-        ("{S=D}", X87, Registers),
-        ("rjD", X87Pair, Registers),
-        ("{S=jD}", memory(32), Registers),
-        ("(U=Di)", memory(16), Registers),
-        ("(U=D[2q])", Registers, Registers),
-        ("(U=fDt)", memory(16), Registers),
-        ("(U=tDf)", Registers, Registers),
-        ("(U=t(V=Dc))", memory(16), Registers),
-        ("{S=qqq", Registers, Registers),
-    ] {
-        assert_eq!(on_x86_64(types.as_bytes()), x86_64, "{types}");
-        assert_eq!(on_aarch64(types.as_bytes()), aarch64, "{types}");
-    }
-    assert_eq!(return_kind(b"{S=qqq}16@0:8"), memory(24));
 }

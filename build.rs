@@ -1,0 +1,24 @@
+//! Sets up the link of `libobjc.so`, and builds the start-up object that goes into users' images.
+
+#[path = "packaging/link.rs"]
+mod link;
+
+use std::{fs, io};
+
+fn main() -> io::Result<()> {
+    link::shared_library("libobjc.so", link::RUNTIME_SONAME, "packaging/exports/libobjc.txt".as_ref())?;
+    link::link_with("-Wl,-z,defs");
+
+    println!("cargo::rerun-if-changed=packaging/startup");
+    println!("cargo::rerun-if-changed=include");
+    let objects = cc::Build::new()
+        .file("packaging/startup/apple-start.c")
+        .include("include")
+        .debug(false)
+        .warnings_into_errors(true)
+        // A linker marks an image for control-flow protection only if each of its objects is marked.
+        .flag_if_supported("-fcf-protection=full")
+        .flag_if_supported("-mbranch-protection=standard")
+        .compile_intermediates();
+    fs::copy(&objects[0], link::products_dir().join("apple-start.o")).map(drop)
+}

@@ -1,0 +1,59 @@
+# The libraries, headers and pkg-config files.
+#
+# Cargo builds the libraries, and these rules give them their installed names. Only the names in
+# packaging/exports/<library>.txt are global.
+
+SONAME := libobjc.so.4.6
+NSOBJECT_SONAME := libobjc-nsobject.so.1
+LIBRARIES := libobjc libobjc-nsobject
+OBJ := $(BUILD)/obj
+LIB := $(STAGE)/lib
+HEADERS := $(shell find include -name '*.h')
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+
+STAGED += $(LIB)/$(SONAME) $(LIB)/$(NSOBJECT_SONAME) $(HEADERS:%=$(STAGE)/%)
+STAGED += $(addprefix $(LIB)/libobjc-rs/,gcc/libobjc.so.4 apple-start.o apple-keep.ld)
+STAGED += $(foreach library,$(LIBRARIES),$(LIB)/$(library).so $(LIB)/$(library).a $(LIB)/pkgconfig/$(library).pc)
+STAGED += $(LIBRARIES:%=$(LIB)/pkgconfig/%-static.pc)
+
+# Listing the sources, and not asking cargo each time, lets `sudo make install` work without it.
+CARGO_FILES := Cargo.toml Cargo.lock
+LIBRARY_SOURCES := $(CARGO_FILES) build.rs packaging/link.rs $(HEADERS) \
+    $(shell find src crates/nsobject packaging/exports packaging/startup -type f)
+
+$(LIB)/$(SONAME) $(LIB)/$(NSOBJECT_SONAME) $(LIB)/libobjc-rs/apple-start.o $(LIBRARIES:%=$(OBJ)/%.rust.a) &: \
+    $(LIBRARY_SOURCES) | target-compiler
+	$(TARGET_CARGO) build $(CARGO_FLAGS)
+	@install -D $(CARGO_OUT)/libobjc.so $(LIB)/$(SONAME)
+	@install -D $(CARGO_OUT)/libobjc_nsobject.so $(LIB)/$(NSOBJECT_SONAME)
+	@install -D -m 644 $(CARGO_OUT)/apple-start.o $(LIB)/libobjc-rs/apple-start.o
+	@install -D -m 644 $(CARGO_OUT)/libobjc.a $(OBJ)/libobjc.rust.a
+	@install -D -m 644 $(CARGO_OUT)/libobjc_nsobject.a $(OBJ)/libobjc-nsobject.rust.a
+
+$(LIB)/%.a: $(OBJ)/%.rust.a packaging/exports/%.txt scripts/make-archive.sh
+	CROSS=$(CROSS) scripts/make-archive.sh $@ $< packaging/exports/$*.txt
+
+$(LIB)/libobjc.so: | $(LIB)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+$(LIB)/libobjc-nsobject.so: | $(LIB)/$(NSOBJECT_SONAME)
+	ln -sf $(NSOBJECT_SONAME) $@
+
+# A copy under GCC's name would load as a second runtime.
+$(LIB)/libobjc-rs/gcc/libobjc.so.4: | $(LIB)/$(SONAME)
+	@mkdir -p $(@D)
+	ln -sf ../../$(SONAME) $@
+
+$(LIB)/libobjc-rs/apple-keep.ld: packaging/startup/apple-keep.ld
+	@install -D -m 644 $< $@
+
+$(STAGE)/include/%.h: include/%.h
+	@install -D -m 644 $< $@
+
+$(LIB)/pkgconfig/%.pc: packaging/pkgconfig/%.pc.in Cargo.toml
+	@mkdir -p $(@D)
+	@sed -e 's|@VERSION@|$(VERSION)|' $< >$@
+
+.PHONY: exports
+exports: $(LIBRARIES:%=$(OBJ)/%.rust.a)
+	$(foreach library,$(LIBRARIES),scripts/list-exports.sh $(OBJ)/$(library).rust.a >packaging/exports/$(library).txt &&) :

@@ -1,0 +1,5 @@
+pub mod machine;
+pub mod messengers;
+pub mod return_site;
+pub mod tracing;
+pub mod trampolines;

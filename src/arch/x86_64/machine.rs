@@ -1,0 +1,85 @@
+//! Single instructions and facts of x86_64.
+
+use std::arch::asm;
+use std::sync::atomic::AtomicUsize;
+
+/// An unnamed bit-field does not raise its record's alignment.
+pub const UNNAMED_BIT_FIELDS_ALIGN: bool = false;
+/// A call pushes the return address, so that is the last word of the callee's frame.
+pub const PUSHES_RETURN_ADDRESS: bool = true;
+/// The bits of a saved return address that are the address.
+pub const RETURN_ADDRESS_MASK: usize = usize::MAX;
+
+#[inline(always)]
+pub fn without_tag(address: usize) -> usize {
+    address
+}
+
+/// The address of this thread's `objc_thread_state`, by the initial-exec sequence of the ELF TLS ABI.
+#[inline(always)]
+pub fn thread_state() -> usize {
+    let address;
+    // SAFETY: it reads only the thread pointer and the symbol's offset.
+    unsafe {
+        asm!(
+            "mov {address}, qword ptr fs:[0]",
+            "add {address}, qword ptr [rip + objc_thread_state@GOTTPOFF]",
+            address = out(reg) address,
+            options(pure, nomem, nostack),
+        );
+    }
+    address
+}
+
+/// The program counter and the stack pointer of the function that this is inlined into.
+#[inline(always)]
+pub fn position() -> (usize, usize) {
+    let (code, stack);
+    // SAFETY: it only reads two registers. Without `nostack`, the function has made its frame by now.
+    unsafe { asm!("lea {}, [rip]", "mov {}, rsp", out(reg) code, out(reg) stack) };
+    (code, stack)
+}
+
+/// Adds in one instruction without the `lock` prefix, which is atomic for signal handlers only.
+/// Returns the old value.
+///
+/// # Safety
+/// The process has one thread.
+#[inline(always)]
+pub unsafe fn add_alone(word: &AtomicUsize, amount: usize) -> usize {
+    let old;
+    // SAFETY: it changes only the word, which no other thread exists to touch.
+    unsafe { asm!("xadd [{}], {}", in(reg) word.as_ptr(), inout(reg) amount => old, options(nostack)) };
+    old
+}
+
+/// Like [`add_alone`], for a compare-and-swap. Returns what the word held.
+///
+/// # Safety
+/// The process has one thread.
+#[inline(always)]
+pub unsafe fn exchange_alone(word: &AtomicUsize, old: usize, new: usize) -> usize {
+    let found;
+    // SAFETY: as in `add_alone`.
+    unsafe {
+        asm!("cmpxchg [{}], {}", in(reg) word.as_ptr(), in(reg) new, inout("rax") old => found, options(nostack))
+    };
+    found
+}
+
+/// Whether the two functions above are quicker than atomic instructions.
+pub const IS_QUICKER_ALONE: bool = true;
+
+/// valgrind's answer. On a real CPU the rotations cancel out and the answer stays 0.
+#[inline(always)]
+pub fn valgrind_request(code: usize) -> usize {
+    let (request, mut answer) = ([code, 0, 0, 0, 0, 0], 0_usize);
+    // SAFETY: the sequence leaves every register but the answer as it was.
+    unsafe {
+        asm!(
+            "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
+            in("rax") request.as_ptr(), inout("rdx") answer, options(nostack),
+        );
+    }
+    answer
+}

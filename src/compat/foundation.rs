@@ -1,0 +1,47 @@
+//! GNUstep's Foundation: its autorelease pools and its zombies.
+//! `clang-fixtures/foundation/` pins both against the real library.
+
+use crate::model::class::RawClass;
+use crate::model::known::{self, KnownSet};
+use crate::model::{ClassRef, Flags, Sel};
+use crate::sys::Text;
+use std::ptr::null_mut;
+use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
+
+/// The methods by which its classes are recognised.
+pub const TELLTALE_METHODS: [Sel; 4] =
+    [known::POOL_MARKER, known::POOL_WARNING_MARKER, known::ADD_OBJECT, known::LOG_ZOMBIE];
+
+// ORDERING: both are set while the Foundation loads, before it can be used.
+static OWN_POOLS: AtomicPtr<RawClass> = AtomicPtr::new(null_mut());
+static IS_LOADED: AtomicBool = AtomicBool::new(false);
+
+/// The pool class of a Foundation that keeps its own pools, as Debian's does. The runtime then uses those too.
+#[inline(always)]
+pub fn own_pools() -> Option<ClassRef> {
+    // SAFETY: `note_class` stores a class or null.
+    unsafe { ClassRef::from_ptr(OWN_POOLS.load(Relaxed)) }
+}
+
+/// A Foundation decides for itself what to say about a missing pool.
+pub fn is_loaded() -> bool {
+    IS_LOADED.load(Relaxed)
+}
+
+/// Called whenever a class has been installed, or has gained one of the [`TELLTALE_METHODS`].
+pub fn note_class(class: ClassRef, instance_methods: KnownSet, class_methods: KnownSet) {
+    if class.name() != Text::new(c"NSAutoreleasePool") || class.is(Flags::META | Flags::HIDDEN | Flags::DISPOSABLE) {
+        return;
+    }
+    let wraps_the_runtimes = instance_methods.contains(known::POOL_MARKER);
+    let keeps_its_own = !wraps_the_runtimes && class_methods.contains(known::ADD_OBJECT);
+    let is_ours = instance_methods.contains(known::POOL_WARNING_MARKER);
+    OWN_POOLS.store(if keeps_its_own { class.as_ptr() } else { null_mut() }, Relaxed);
+    IS_LOADED.store(keeps_its_own || wraps_the_runtimes && !is_ours, Relaxed);
+}
+
+/// Its zombies have no counting methods, but must be sent those messages, which they report as
+/// they are forwarded.
+pub fn is_zombie_class(root: ClassRef, instance_methods: KnownSet) -> bool {
+    instance_methods.contains(known::LOG_ZOMBIE) && root.name() == Text::new(c"NSZombie")
+}

@@ -3,7 +3,6 @@
 //! It comes from the runtime's [`heap`] where it can. Otherwise it comes from `malloc`, with its
 //! count in a side record: for a large object, under a memory checker, or by `OBJC_HEAP=malloc`.
 
-use super::count::Count;
 use super::counter::Counter;
 use super::heap::{self, ALIGNMENT, Slot};
 use super::side_count;
@@ -62,14 +61,15 @@ fn allocate_with_record(size: usize, alignment: usize) -> Option<NonNull<c_void>
     let is_padded = !checkers::is_under_valgrind() && (alignment > ALIGNMENT || checkers::replace_malloc());
     let start = if is_padded { zeroed(size.checked_add(alignment)?, ALIGNMENT) } else { zeroed(size, alignment) }?;
     let padding = if is_padded { alignment - start.addr().get() % alignment } else { 0 };
-    // SAFETY: there is padding only if there is room for it.
-    let memory = unsafe { start.byte_add(padding) };
-    if side_count::note_allocated(memory.addr().get(), padding as u32).is_none() {
-        // SAFETY: it was just allocated.
-        unsafe { libc::free(start.as_ptr()) };
-        return None;
+    // SAFETY: the memory was just allocated, and there is padding only if there is room for it.
+    unsafe {
+        let memory = start.byte_add(padding);
+        if side_count::note_allocated(memory.addr().get(), padding as u32).is_none() {
+            libc::free(start.as_ptr());
+            return None;
+        }
+        Some(memory)
     }
-    Some(memory)
 }
 
 /// Like [`allocate`], for memory that the program may pass to `free`. The runtime would not hear
@@ -148,7 +148,8 @@ pub unsafe fn free_slot(slot: Slot) {
 unsafe fn free_from_malloc(memory: NonNull<c_void>) {
     // An observer that keeps the memory needs the record, to show that its object has been freed.
     match events::observer().and_then(|_| Counter::if_allocated(memory)) {
-        Some(counter) => _ = counter.with(Count::end),
+        // SAFETY: the caller's promise.
+        Some(counter) => _ = counter.with(|count| unsafe { count.end() }),
         None if events::observer().is_some() => _ = side_count::remove(memory.addr().get()),
         None => {}
     }

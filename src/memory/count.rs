@@ -134,9 +134,12 @@ impl Count {
         Self(AtomicUsize::new(generation.0 | DYING | FREED))
     }
 
-    /// Makes this word [`Self::unused`]. No generation that it has had is above `generation`.
+    /// Makes this word [`Self::unused`].
+    ///
+    /// # Safety
+    /// No object is using it, and every weak reference to it names a generation below this one.
     #[inline(always)]
-    pub fn reset(&self, generation: Generation) {
+    pub unsafe fn reset(&self, generation: Generation) {
         // ORDERING: Release pairs with the fence of a weak load that this refuses.
         self.0.store(generation.0 | DYING | FREED, Release);
     }
@@ -146,9 +149,12 @@ impl Count {
         State(self.0.load(Relaxed))
     }
 
-    /// Gives an unused word to a new object, with one owner.
+    /// Gives the word to a new object, with one owner.
+    ///
+    /// # Safety
+    /// The word is unused, and the caller alone may hand it out.
     #[inline(always)]
-    pub fn begin(&self) {
+    pub unsafe fn begin(&self) {
         // ORDERING: as in `reset`.
         self.0.store(self.state().generation().0 | ONE, Release);
     }
@@ -190,10 +196,11 @@ impl Count {
         old.is_some_and(|old| old.0 & OVERFLOWED == 0 || self.retained_at_an_extreme(old))
     }
 
-    /// The generation for a weak reference to name. None if the object is dying.
+    /// The generation for a weak reference to name. None if the object is dying, or has been revived
+    /// so often that no generation is left.
     #[inline(always)]
     pub fn note_weak_reference(&self) -> Option<Generation> {
-        self.note(WEAKLY_REFERENCED)
+        self.note(WEAKLY_REFERENCED).filter(|&generation| generation != Generation::SPENT)
     }
 
     /// None if the object is dying.
@@ -226,7 +233,8 @@ impl Count {
 
     #[inline(always)]
     pub fn release(&self) -> Released {
-        // Only a weak reference can make an owner out of nothing, so a sole owner without one has no rival.
+        // Only a weak load can make an owner out of nothing, so a sole owner without a weak reference
+        // has no rival. That includes `_objc_rootTryRetain`, which Apple's runtime allows only there.
         // ORDERING: Acquire pairs with the other owners' additions below.
         let word = self.0.load(Acquire);
         if State(word).is_blank() {
@@ -285,17 +293,18 @@ impl Count {
     pub fn revive(&self, before: State) {
         let (generation, restored) = (before.generation(), if before.0 & OWNERS == 0 { ONE } else { 0 });
         let is_that_object = |state: State| state.generation() == generation && state.is_dying() && !state.is_freed();
-        // With no generation left for weak references to name, it must stay as it is.
-        if generation.next() != Generation::SPENT {
-            self.change_if(is_that_object, |word| generation.next().0 | ((word & (OWNERS | PINNED)) + restored));
-        }
+        self.change_if(is_that_object, |word| generation.next().0 | ((word & (OWNERS | PINNED)) + restored));
     }
 
     /// Ends the object's use of the word. Returns the generation that the next object will get.
+    ///
+    /// # Safety
+    /// Nothing uses the object any more.
     #[inline(always)]
-    pub fn end(&self) -> Generation {
+    pub unsafe fn end(&self) -> Generation {
         let successor = self.state().successor();
-        self.reset(successor);
+        // SAFETY: the caller's promise, and the successor is past any generation that was named.
+        unsafe { self.reset(successor) };
         successor
     }
 }
@@ -305,9 +314,7 @@ mod tests {
     use super::*;
 
     fn new_count() -> Count {
-        let count = Count::unused(Generation::FIRST);
-        count.begin();
-        count
+        Count(AtomicUsize::new(State::BLANK.0))
     }
 
     #[test]
@@ -326,9 +333,25 @@ mod tests {
     fn a_weak_reference_does_not_reach_the_next_object() {
         let count = new_count();
         let generation = count.note_weak_reference().unwrap();
-        count.end();
-        count.begin();
+        // SAFETY: the word counts for no real object.
+        unsafe {
+            count.end();
+            count.begin();
+        }
         assert!(!count.retain_if_alive(generation));
+    }
+
+    #[test]
+    fn an_object_can_be_revived_after_the_last_generation() {
+        let last = Generation::of(usize::MAX - Generation::STEP);
+        let count = Count(AtomicUsize::new(last.0 | ONE));
+        assert_eq!(count.note_weak_reference(), Some(last));
+        for _ in 0..2 {
+            assert_eq!(count.release(), Released::Last);
+            count.revive(count.state());
+            assert_eq!(count.state().owners(), 1);
+            assert!(!count.retain_if_alive(last) && count.note_weak_reference().is_none());
+        }
     }
 
     #[test]

@@ -87,7 +87,8 @@ impl Stripe {
             self.records.push(Record { count, address: !0, padding: None });
             Some(index)
         })?;
-        self.records[index].count.begin();
+        // SAFETY: the record is new, or came off the list of unused ones.
+        unsafe { self.records[index].count.begin() };
         self.records[index].address = !address;
         if self.indices.is_empty() {
             IS_IN_USE[stripe_of(address)].store(true, Relaxed);
@@ -101,7 +102,8 @@ impl Stripe {
         let record = &mut self.records[index];
         let last = record.count.state();
         record.padding = None;
-        if record.count.end() != Generation::SPENT {
+        // SAFETY: only this stripe's lock reaches the count, and no address leads to it any more.
+        if unsafe { record.count.end() } != Generation::SPENT {
             self.unused.push(index);
         }
         if self.indices.is_empty() {
@@ -169,9 +171,11 @@ pub fn follow<R>(number: RecordNumber, generation: Generation, then: impl FnOnce
     Some(then(!record.address, &record.count))
 }
 
-/// Starts the record of an object that lies `padding` bytes into new memory from `malloc`. None if
-/// there is no memory for it.
-pub fn note_allocated(address: usize, padding: u32) -> Option<()> {
+/// Starts the record of an object that the runtime will free. None if there is no memory for it.
+///
+/// # Safety
+/// The object lies `padding` bytes into new memory from `malloc`.
+pub unsafe fn note_allocated(address: usize, padding: u32) -> Option<()> {
     HAS_HAD_ALLOCATIONS.store(true, Relaxed);
     let mut stripe = TABLE[stripe_of(address)].lock();
     stripe.remove(address);

@@ -16,8 +16,6 @@ pub struct Thread {
     pub autoreleasing: Cell<usize>,
     /// The object that the runtime is sending `-retain` or `-release`, plus how many such sends are nested.
     pub counting: Cell<usize>,
-    /// A bit for each question that a resolver or a class lookup hook may be answering.
-    pub resolving: Cell<usize>,
     /// The innermost running exception handler.
     pub handler: Cell<*mut c_void>,
     pub stage: Cell<Stage>,

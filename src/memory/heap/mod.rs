@@ -120,13 +120,15 @@ pub fn padded(size: usize, alignment: usize) -> usize {
 /// Like [`allocate`], but only from this thread's cache, and with the usual alignment.
 #[inline(always)]
 pub fn reuse(size: usize) -> Option<Slot> {
-    cache::take(SizeClass::small(size)?).inspect(|slot| slot.count().begin())
+    // SAFETY: the cache has just given up this free slot.
+    cache::take(SizeClass::small(size)?).inspect(|slot| unsafe { slot.count().begin() })
 }
 
 /// Uninitialised memory with one owner. None if it is too large, or the heap cannot grow.
 pub fn allocate(size: usize, alignment: usize) -> Option<Slot> {
     let class = SizeClass::aligned(size, alignment)?;
-    cache::take(class).or_else(|| cache::refill_and_take(class)).inspect(|slot| slot.count().begin())
+    // SAFETY: as in `reuse`.
+    cache::take(class).or_else(|| cache::refill_and_take(class)).inspect(|slot| unsafe { slot.count().begin() })
 }
 
 /// Like [`free`], but only into this thread's cache. False if that has no room, or is being watched.

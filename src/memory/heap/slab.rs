@@ -103,6 +103,7 @@ impl OwnedSlab {
 
     /// Readies an empty slab that [`Self::suits`] the class.
     pub fn format(&self, class: SizeClass, arena: usize) {
+        assert!(self.is_empty() && self.suits(class));
         let Slab { reciprocal, size_class, bin, stock, .. } = self.0;
         reciprocal.store(usize::MAX / class.slot_bytes() + 1, Relaxed);
         [size_class, bin].into_iter().for_each(|index| index.store(class.index() as u8, Relaxed));

@@ -62,14 +62,24 @@ pub fn has_soname(address: usize, soname: &CStr) -> bool {
 /// by a hash of their soname and of their file's name, so the answer may be a wrong yes.
 pub(super) fn needs_itself(address: usize) -> bool {
     let hash = |path: &[u8]| hash_of(path.rsplit(|&byte| byte == b'/').next()) as usize;
+    let own_names = |listing: Listing<'_>| {
+        let sonames = listing.dynamic_names(DT_SONAME).map(|name| hash(name.to_bytes()));
+        Some(sonames.chain([hash(Image::listed_as(listing)?.path.bytes())]).collect::<Vec<_>>())
+    };
+    // Nothing needs the usual plug-in, and finding that out is far cheaper than the search.
+    let names = inspect(address, own_names).unwrap_or_default();
+    if walk(|listing| listing.dynamic_names(DT_NEEDED).find(|name| names.contains(&hash(name.to_bytes()))).map(drop))
+        .is_none()
+    {
+        return false;
+    }
     // Each name leads to another, and an image's own names to zero.
     let (mut edges, mut pending) = (Vec::new(), Vec::new());
     walk(|listing| {
         let image = Image::listed_as(listing)?;
-        let sonames = listing.dynamic_names(DT_SONAME).map(CStr::to_bytes);
         let needed: Vec<_> = listing.dynamic_names(DT_NEEDED).map(|name| hash(name.to_bytes())).collect();
         let leads_to = if image.contains(address) { &[0][..] } else { &needed };
-        for name in sonames.chain([image.path.bytes()]).map(hash) {
+        for name in own_names(listing)? {
             edges.extend(leads_to.iter().map(|&next| (name, next)));
         }
         if image.contains(address) {

@@ -6,8 +6,11 @@ use crate::object;
 use crate::runtime::{self, Class, Id, Imp, Sel, Zone};
 use crate::selectors::Message;
 
-pub fn adopt_classes() {
-    if runtime::objc_adopt_block_classes_np(Class::defined_at(&raw mut object::CLASS)) == 0 {
+/// # Safety
+/// The runtime has loaded the library.
+pub unsafe fn adopt_classes() {
+    // SAFETY: the class is loaded, and has no ivar but the `isa` that blocks have too.
+    if unsafe { runtime::objc_adopt_block_classes_np(Class::defined_at(&raw mut object::CLASS)) } == 0 {
         return;
     }
     let message = Message::CopyWithZone;

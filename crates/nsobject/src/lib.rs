@@ -60,7 +60,10 @@ static CONSTRUCTOR: extern "C-unwind" fn() = register;
 extern "C-unwind" fn register() {
     // SAFETY: the image describes static records in the gnustep-2 layout, and this runs once.
     unsafe { runtime::__objc_load(&raw mut IMAGE) };
-    literals::register_tag();
-    block::adopt_classes();
-    protocol_class::adopt();
+    // SAFETY: the library has just been loaded.
+    unsafe {
+        literals::register_tag();
+        block::adopt_classes();
+        protocol_class::adopt();
+    }
 }

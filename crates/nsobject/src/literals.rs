@@ -28,7 +28,10 @@ enum Text {
 
 impl Text {
     /// The literal as bytes that a zero follows, and that last for ever.
-    fn utf8(self, literal: Id, message: Sel) -> (*const u8, usize) {
+    ///
+    /// # Safety
+    /// [`Layout::text`] made this from `literal`.
+    unsafe fn utf8(self, literal: Id, message: Sel) -> (*const u8, usize) {
         let key = literal.address();
         let copy = match self {
             Self::Utf8(bytes, length) => return (bytes, length),
@@ -58,12 +61,12 @@ trait Layout {
 
 unsafe extern "C-unwind" fn utf8_string<L: Layout>(this: Id, message: Sel) -> *const u8 {
     // SAFETY: the method is listed only by the class that has this layout.
-    unsafe { L::text(this) }.utf8(this, message).0
+    unsafe { L::text(this).utf8(this, message) }.0
 }
 
 unsafe extern "C-unwind" fn utf8_length<L: Layout>(this: Id, message: Sel) -> usize {
     // SAFETY: the method is listed only by the class that has this layout.
-    unsafe { L::text(this) }.utf8(this, message).1
+    unsafe { L::text(this).utf8(this, message) }.1
 }
 
 class! {
@@ -118,7 +121,7 @@ impl Layout for Plain {
     /// taken for the other kind, a plain literal of n bytes would have to lie at the very address
     /// n × 2³², or n × 2³¹ + 2.
     unsafe fn text(literal: Id) -> Text {
-        let (plain, new) = (literal.storage::<Plain>(), literal.storage::<Gnustep2>());
+        let (plain, new) = (literal.as_ptr().cast::<Plain>(), literal.as_ptr().cast::<Gnustep2>());
         // SAFETY: these fields lie within either layout; `data` is read only from the longer one.
         unsafe {
             let (length, byte_count) = ((*new).length as usize, (*new).byte_count as usize);
@@ -156,7 +159,7 @@ struct CoreFoundation {
 impl Layout for CoreFoundation {
     unsafe fn text(literal: Id) -> Text {
         const UTF16: u32 = 0x10;
-        let literal = literal.storage::<Self>();
+        let literal = literal.as_ptr().cast::<Self>();
         // SAFETY: a literal has all these fields. An instance from +alloc lacks only `length`.
         unsafe {
             match (*literal).data {
@@ -192,6 +195,9 @@ impl Layout for Tagged {
     }
 }
 
-pub fn register_tag() {
-    runtime::objc_registerSmallObjectClass_np(Class::defined_at(&raw mut TAGGED_CLASS), TAG);
+/// # Safety
+/// The runtime has loaded the library.
+pub unsafe fn register_tag() {
+    // SAFETY: the class is loaded, and its methods read no memory of their receiver.
+    unsafe { runtime::objc_registerSmallObjectClass_np(Class::defined_at(&raw mut TAGGED_CLASS), TAG) };
 }

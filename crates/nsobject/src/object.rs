@@ -158,8 +158,9 @@ unsafe extern "C-unwind" fn release(this: Id, _: Sel) {
     unsafe { runtime::objc_release_fast_np(this) }
 }
 
-extern "C-unwind" fn autorelease(this: Id, _: Sel) -> Id {
-    runtime::objc_autorelease(this)
+unsafe extern "C-unwind" fn autorelease(this: Id, _: Sel) -> Id {
+    // SAFETY: the sender gives up a reference that it owns.
+    unsafe { runtime::objc_autorelease(this) }
 }
 
 extern "C-unwind" fn retain_count(this: Id, _: Sel) -> usize {
@@ -250,10 +251,7 @@ extern "C-unwind" fn is_equal(this: Id, _: Sel, other: Id) -> Bool {
 extern "C-unwind" fn description(this: Id, _: Sel) -> Id {
     let mut ending = [0u8; 32];
     // SAFETY: the buffer has that length, and `%p` has its argument.
-    unsafe {
-        let address = this.storage::<u8>();
-        libc::snprintf(ending.as_mut_ptr().cast(), ending.len(), c": %p>".as_ptr(), address);
-    }
+    unsafe { libc::snprintf(ending.as_mut_ptr().cast(), ending.len(), c": %p>".as_ptr(), this.as_ptr()) };
     let ending = ending.split(|&byte| byte == 0).next().unwrap_or_default();
     string::joined(&[b"<", this.class().name().to_bytes(), ending])
 }

@@ -47,12 +47,14 @@ static mut IVARS: IvarList<1> = IvarList::new([Ivar::new::<Token>(c"_token", c"^
 
 unsafe extern "C-unwind" fn init(this: Id, _: Sel) -> Id {
     // SAFETY: the receiver is a pool, which only its own thread uses.
-    unsafe { (*this.storage::<Pool>()).token = runtime::objc_autoreleasePoolPush() };
-    runtime::objc_autorelease(this)
+    unsafe { (*this.as_ptr().cast::<Pool>()).token = runtime::objc_autoreleasePoolPush() };
+    // SAFETY: the pool takes the reference that +alloc made, and `release` ignores it there.
+    unsafe { runtime::objc_autorelease(this) }
 }
 
-extern "C-unwind" fn add_object(_: Id, _: Sel, object: Id) {
-    runtime::objc_autorelease(object);
+unsafe extern "C-unwind" fn add_object(_: Id, _: Sel, object: Id) {
+    // SAFETY: the sender gives up a reference that it owns.
+    unsafe { runtime::objc_autorelease(object) };
 }
 
 unsafe extern "C-unwind" fn drain(this: Id, _: Sel) {
@@ -62,7 +64,7 @@ unsafe extern "C-unwind" fn drain(this: Id, _: Sel) {
 
 unsafe extern "C-unwind" fn release(this: Id, _: Sel) {
     // SAFETY: the receiver is a pool, which only its own thread uses.
-    let token = unsafe { (&raw mut (*this.storage::<Pool>()).token).replace(POPPING) };
+    let token = unsafe { (&raw mut (*this.as_ptr().cast::<Pool>()).token).replace(POPPING) };
     if token == POPPING {
         return;
     }

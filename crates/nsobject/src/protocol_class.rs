@@ -5,7 +5,9 @@ use crate::object;
 use crate::runtime::{self, Class, Id, Imp, Sel};
 use crate::selectors::Message;
 
-pub fn adopt() {
+/// # Safety
+/// The runtime has loaded the library.
+pub unsafe fn adopt() {
     // SAFETY: the name is a C string, both root classes have only an `isa`, and the function has
     // the selector's types.
     unsafe {

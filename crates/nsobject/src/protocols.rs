@@ -86,7 +86,7 @@ const fn read_only(
         attributes: attributes.as_ptr(),
         encoding: encoding.as_ptr(),
         getter: getter.sel(),
-        setter: Sel::at(null_mut()),
+        setter: Sel::NULL,
     }
 }
 

@@ -1,4 +1,7 @@
 //! The runtime's exported functions, and handles that make most of them safe to call.
+//!
+//! A handle comes from the runtime, from a message's sender or from an `unsafe` constructor. A
+//! function is `safe` here only if every handle suits it and it gives up no reference.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::iter;
@@ -34,9 +37,12 @@ unsafe extern "C-unwind" {
     pub fn class_addProtocol(class: Class, protocol: Id) -> Bool;
     pub fn class_conformsToProtocol(class: Class, protocol: Id) -> Bool;
     pub fn class_setSuperclass(class: Class, superclass: Class) -> Class;
+    pub fn objc_adopt_block_classes_np(root: Class) -> Bool;
+    pub fn objc_autorelease(object: Id) -> Id;
     pub fn objc_autoreleasePoolPop(token: *mut c_void);
     pub fn objc_getClass(name: *const c_char) -> Class;
     pub fn objc_getProtocol(name: *const c_char) -> Id;
+    pub fn objc_registerSmallObjectClass_np(class: Class, tag: usize) -> Bool;
     pub fn objc_release_fast_np(object: Id);
     pub fn object_dispose(object: Id) -> Id;
     pub fn protocol_getName(protocol: Id) -> *const c_char;
@@ -50,11 +56,8 @@ unsafe extern "C-unwind" {
     pub safe fn class_getSuperclass(class: Class) -> Class;
     pub safe fn class_isMetaClass(class: Class) -> Bool;
     pub safe fn class_respondsToSelector(class: Class, name: Sel) -> Bool;
-    pub safe fn objc_adopt_block_classes_np(root: Class) -> Bool;
     pub safe fn objc_alloc_init(class: Class) -> Id;
-    pub safe fn objc_autorelease(object: Id) -> Id;
     pub safe fn objc_autoreleasePoolPush() -> *mut c_void;
-    pub safe fn objc_registerSmallObjectClass_np(class: Class, tag: usize) -> Bool;
     pub safe fn objc_retain_fast_np(object: Id) -> Id;
     pub safe fn object_getClass(object: Id) -> Class;
     pub safe fn object_getRetainCount_np(object: Id) -> usize;
@@ -68,21 +71,21 @@ impl Id {
         self.0.addr()
     }
 
-    /// The object's memory, which a tagged pointer does not have.
-    pub fn storage<T>(self) -> *mut T {
-        self.0.cast()
+    /// Points to nothing if the object is a tagged pointer.
+    pub fn as_ptr(self) -> *mut c_void {
+        self.0
     }
 
     /// Sends a message that returns `R` in an integer register, and takes as many of the
     /// arguments as it likes.
     ///
     /// # Safety
-    /// The method has those types, and its own contract is met.
-    pub unsafe fn send_with<R>(self, name: Sel, first: Id, second: Id) -> R {
-        type Messenger<R> = unsafe extern "C-unwind" fn(Id, Sel, Id, Id) -> R;
+    /// The method has those types, `A` is a pointer, and the method's own contract is met.
+    pub unsafe fn send_with<A, R>(self, name: Sel, first: A, second: Id) -> R {
+        type Messenger<A, R> = unsafe extern "C-unwind" fn(Id, Sel, A, Id) -> R;
         // SAFETY: objc_msgSend passes every argument on to the method, for which the caller vouches.
         unsafe {
-            let send = transmute::<unsafe extern "C-unwind" fn(), Messenger<R>>(objc_msgSend);
+            let send = transmute::<unsafe extern "C-unwind" fn(), Messenger<A, R>>(objc_msgSend);
             send(self, name, first, second)
         }
     }
@@ -103,15 +106,15 @@ impl Id {
     }
 
     pub fn does_not_recognize(self, name: Sel) {
-        let name = Self(name.0.cast());
-        // SAFETY: the method takes a selector, which is passed as any pointer is.
+        // SAFETY: the method takes a selector and returns nothing.
         unsafe { self.send_with(Message::DoesNotRecognizeSelector.sel(), name, Self::NIL) }
     }
 }
 
 impl Class {
-    /// One of the library's own classes.
-    pub fn defined_at(record: *mut ClassRecord) -> Self {
+    /// # Safety
+    /// `record` is one of the library's own classes, and the runtime has loaded the library.
+    pub unsafe fn defined_at(record: *mut ClassRecord) -> Self {
         Self(record)
     }
 
@@ -119,9 +122,9 @@ impl Class {
         Id(self.0.cast())
     }
 
-    pub fn name(self) -> &'static CStr {
-        // SAFETY: every class has a name, Nil too, and no method keeps it past its own return.
-        unsafe { CStr::from_ptr(class_getName(self)) }
+    pub fn name(&self) -> &CStr {
+        // SAFETY: every class has a name, Nil too, which lasts as long as the class.
+        unsafe { CStr::from_ptr(class_getName(*self)) }
     }
 
     /// The class and its superclasses.
@@ -140,7 +143,11 @@ impl Class {
 }
 
 impl Sel {
-    pub const fn at(record: *mut SelectorRecord) -> Self {
+    pub const NULL: Self = Self(null_mut());
+
+    /// # Safety
+    /// `record` is one of the library's own selectors, which the runtime registers before any use.
+    pub const unsafe fn at(record: *mut SelectorRecord) -> Self {
         Self(record)
     }
 

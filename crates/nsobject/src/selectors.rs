@@ -28,7 +28,8 @@ macro_rules! selectors {
 
 impl Message {
     pub const fn sel(self) -> Sel {
-        Sel::at((&raw mut RECORDS).cast::<SelectorRecord>().wrapping_add(self as usize))
+        // SAFETY: each message has a record, and the constructor starts by registering them.
+        unsafe { Sel::at((&raw mut RECORDS).cast::<SelectorRecord>().wrapping_add(self as usize)) }
     }
 
     pub const fn types(self) -> *const c_char {

@@ -34,8 +34,8 @@ class! {
 
 static mut PROTOCOLS: Adoption = Adoption::of(Protocol::Copying);
 
-/// The text of a string, which the caller must be done with before the string is released.
-fn text_of<'a>(string: Id) -> &'a [u8] {
+/// The text of a string, which lasts while the string does.
+fn text_of(string: &Id) -> &[u8] {
     // SAFETY: the two methods return the address and the length of the string's bytes.
     unsafe {
         let length = string.send(Message::Utf8Length);
@@ -67,19 +67,20 @@ extern "C-unwind" fn length(this: Id, _: Sel) -> usize {
         0xf0.. => 2,
         _ => 1,
     };
-    text_of(this).iter().map(units).sum()
+    text_of(&this).iter().map(units).sum()
 }
 
 /// FNV-1a.
 extern "C-unwind" fn hash(this: Id, _: Sel) -> u64 {
-    text_of(this)
+    text_of(&this)
         .iter()
         .fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 extern "C-unwind" fn is_equal(this: Id, _: Sel, other: Id) -> Bool {
-    let is_string = runtime::object_getClass(other).inherits_from(Class::defined_at(&raw mut CLASS));
-    (this == other || (is_string && text_of(this) == text_of(other))).into()
+    // SAFETY: one of the class's methods is running, so it is loaded.
+    let is_string = runtime::object_getClass(other).inherits_from(unsafe { Class::defined_at(&raw mut CLASS) });
+    (this == other || (is_string && text_of(&this) == text_of(&other))).into()
 }
 
 extern "C-unwind" fn copy(this: Id, _: Sel, _: Zone) -> Id {
@@ -117,13 +118,14 @@ static mut TEXT_OFFSET: i32 = 0;
 static mut INLINE_IVARS: IvarList<1> = IvarList::new([Ivar::new::<[u8; 1]>(c"_text", c"[1c]", &raw mut TEXT_OFFSET)]);
 
 extern "C-unwind" fn inline_text(this: Id, _: Sel) -> *mut u8 {
-    this.storage::<u8>().wrapping_add(std::mem::offset_of!(InlineString, text))
+    this.as_ptr().cast::<u8>().wrapping_add(std::mem::offset_of!(InlineString, text))
 }
 
 /// An autoreleased string of these pieces, or nil if there is no memory for it.
 pub fn joined(pieces: &[&[u8]]) -> Id {
     let length = pieces.iter().map(|piece| piece.len()).sum();
-    let string = runtime::class_createInstance(Class::defined_at(&raw mut INLINE_CLASS), length);
+    // SAFETY: only methods call this, and they run once the library is loaded.
+    let string = runtime::class_createInstance(unsafe { Class::defined_at(&raw mut INLINE_CLASS) }, length);
     if string == Id::NIL {
         return string;
     }
@@ -135,5 +137,6 @@ pub fn joined(pieces: &[&[u8]]) -> Id {
             end = end.add(piece.len());
         }
     }
-    runtime::objc_autorelease(string)
+    // SAFETY: the pool takes the new string's only reference.
+    unsafe { runtime::objc_autorelease(string) }
 }

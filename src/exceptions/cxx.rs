@@ -8,8 +8,6 @@ use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicPtr, AtomicU64};
 
-use super::record::Record;
-use super::unwind::Exception;
 use crate::memory;
 use crate::sys::image::{self, Image};
 
@@ -136,13 +134,6 @@ impl Library {
     pub fn globals(&self) -> &Globals {
         // SAFETY: the function takes nothing and returns memory that lives as long as the thread.
         unsafe { (self.get_globals)().as_ref() }
-    }
-
-    /// The exception in the calling thread's innermost C++ handler.
-    pub fn innermost_caught(&self) -> Option<Exception> {
-        let entry = NonNull::new(self.globals().caught.get())?;
-        // SAFETY: the library keeps an exception alive while it is on this list.
-        Some(unsafe { Record::exception_at(entry, self.flavor) })
     }
 
     pub fn terminate_handler(&self) -> Option<TerminateHandler> {

@@ -9,7 +9,7 @@ use std::{iter, ptr};
 
 use super::cxx::Library;
 use super::opaque;
-use super::record::Record;
+use super::record::{Record, innermost_caught_by};
 use super::unwind::Exception;
 use crate::sys::{fatal, thread};
 
@@ -69,7 +69,7 @@ pub fn end_catch() {
 
 /// The exception that `@throw;` means.
 pub(super) fn innermost() -> Option<Exception> {
-    running().next().map(|handler| handler.exception).or_else(|| Library::find()?.innermost_caught())
+    running().next().map(|handler| handler.exception).or_else(|| innermost_caught_by(Library::find()?))
 }
 
 /// Whether leaving a handler of either language would delete `exception`.
@@ -96,5 +96,5 @@ fn holders(foreign: Exception) -> impl Iterator<Item = &'static Handler> {
 }
 
 fn cxx_holder(foreign: Exception) -> Option<&'static Library> {
-    Library::find().filter(|library| library.innermost_caught() == Some(foreign))
+    Library::find().filter(|library| innermost_caught_by(library) == Some(foreign))
 }

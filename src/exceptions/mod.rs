@@ -8,6 +8,10 @@
 //! Exceptions of other languages, and the forced unwinding of `pthread_exit` and cancellation,
 //! are called foreign here. Anything that holds no object, C++'s own included, is [`opaque`] to
 //! Objective-C handlers.
+//!
+//! Each file uses only those before it in this order: [`lsda`], [`unwind`], [`cxx`], [`hooks`],
+//! [`type_info`], [`record`], [`opaque`], [`handlers`], [`throw`](mod@throw),
+//! [`personality`](mod@personality).
 
 mod cxx;
 mod handlers;

@@ -10,10 +10,10 @@ use std::ptr::NonNull;
 use super::cxx::{Flavor, Library};
 use super::hooks::BOX_CLASS_FINDER;
 use super::log::Log;
-use super::record::{Hold, Record};
+use super::record::{Record, innermost_caught_by};
 use super::unwind::Exception;
 use crate::dispatch;
-use crate::model::{ClassRef, Object, known};
+use crate::model::{ClassRef, Id, Object, known};
 
 /// The classes of all exceptions that have had a token. A token starts with one of these words
 /// where an object has its class, and the runtime is not told when a token goes out of use.
@@ -50,7 +50,7 @@ pub unsafe fn from_token(thrown: *mut c_void) -> Option<Exception> {
 /// each library makes up its own.
 fn from_made_up_token(thrown: *mut c_void) -> Option<Exception> {
     let library = Library::known()?;
-    let foreign = library.innermost_caught().filter(|&caught| Record::of(caught).is_none())?;
+    let foreign = innermost_caught_by(library).filter(|&caught| Record::of(caught).is_none())?;
     let is_made_up = match library.flavor {
         Flavor::Gnu => thrown.is_null(),
         Flavor::Llvm => thrown == foreign.header().as_ptr().wrapping_add(1).cast(),
@@ -63,14 +63,13 @@ pub fn box_class(exception: Exception) -> Option<ClassRef> {
     BOX_CLASS_FINDER.get()?(exception.class())
 }
 
-/// Gives `exception` to a new instance of `class`, and makes a record that carries that instead.
-pub fn put_in_box(exception: Exception, class: ClassRef) -> Record {
+/// Gives `exception` to a new instance of `class`.
+pub fn put_in_box(exception: Exception, class: ClassRef) -> Id {
     if let Some(record) = Record::of(exception) {
         record.enter_box();
     }
     // SAFETY: the hook promises a class with that method.
-    let the_box = unsafe { dispatch::send_with(class.as_object(), known::BOX_FOREIGN_EXCEPTION, exception) };
-    Record::new(the_box, Hold::Box)
+    unsafe { dispatch::send_with(class.as_object(), known::BOX_FOREIGN_EXCEPTION, exception) }
 }
 
 /// If `object` is a box, throws what is in it.

@@ -7,7 +7,7 @@ use std::ffi::{CStr, c_int, c_void};
 use std::ptr::{self, NonNull};
 
 use super::lsda::{self, Action, CallSite, LandingPad, Table};
-use super::record::Record;
+use super::record::{Hold, Record};
 use super::type_info::{self, ID_NAME, TypeRef};
 use super::unwind::{Exception, Frame, LoadedTable, Phase, Reason};
 use super::{handlers, legacy, opaque, throw};
@@ -137,7 +137,7 @@ impl Visit {
                 .filter(|&class| registry::class_named(name) == Some(class))
                 .map(Match::Box),
             (Wanted::Cxx(_), _, Some(_)) => None,
-            (Wanted::Cxx(wanted), Some(record), None) => wanted.catch_value(record).map(Match::Cxx),
+            (Wanted::Cxx(wanted), Some(record), None) => record.caught_as(wanted).map(Match::Cxx),
             (Wanted::Cxx(wanted), None, None) => {
                 let stand_in = if self.phase.is_forced() {
                     c"N10__cxxabiv115__forced_unwindE"
@@ -180,7 +180,9 @@ impl Visit {
 
     fn enter_handler(&self, pad: LandingPad, selector: i32, found: Match) -> Reason {
         let record = match found {
-            Match::Box(class) => Some(opaque::put_in_box(self.exception, class)),
+            Match::Box(class) => {
+                Some(Record::new(opaque::put_in_box(self.exception, class), Hold::Box, throw::terminate))
+            }
             _ => Record::of(self.exception),
         };
         let exception = record.map_or(self.exception, Record::exception);

@@ -12,7 +12,6 @@ use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
 
 use super::cxx::{Flavor, Globals, Library, TerminateHandler};
-use super::throw::terminate;
 use super::type_info::{TypeInfo, TypeRef};
 use super::unwind::{Exception, Header, LoadedTable};
 use crate::memory;
@@ -88,7 +87,8 @@ pub struct Record(NonNull<Fields>);
 
 impl Record {
     /// A record that counts as in flight, and is about to be raised or handed to a handler.
-    pub fn new(object: Id, hold: Hold) -> Self {
+    /// A C++ library that arrives later finds `terminate` in it as the terminate handler.
+    pub fn new(object: Id, hold: Hold, terminate: TerminateHandler) -> Self {
         let library = Library::find();
         let class = match library.map(|library| library.flavor) {
             Some(Flavor::Llvm) => LLVM_CLASS,
@@ -145,16 +145,6 @@ impl Record {
         unsafe { Exception::from_header(self.0.byte_add(offset_of!(Fields, header)).cast()) }
     }
 
-    /// The exception that an entry in a C++ library's list of caught ones stands for.
-    ///
-    /// # Safety
-    /// `start` is such an entry of `flavor`'s library, and stays on the list during the use.
-    pub unsafe fn exception_at(start: NonNull<c_void>, flavor: Flavor) -> Exception {
-        let header = start.as_ptr().wrapping_byte_add(list_offset(flavor) + offset_of!(Fields, header));
-        // SAFETY: the library worked `start` out from the address of a header.
-        unsafe { Exception::from_header(NonNull::new_unchecked(header.cast())) }
-    }
-
     pub fn flavor(self) -> Flavor {
         if self.exception().class() & !DEPENDENT == LLVM_CLASS { Flavor::Llvm } else { Flavor::Gnu }
     }
@@ -174,6 +164,12 @@ impl Record {
     pub fn object(self) -> Option<Id> {
         // SAFETY: a value of an Objective-C type is an object pointer.
         self.thrown_type().is_objc().then(|| unsafe { self.value().cast().read() })
+    }
+
+    /// What a handler for `wanted`, a type of C++, receives if it takes this value of C++.
+    pub fn caught_as(self, wanted: TypeRef) -> Option<*mut c_void> {
+        // SAFETY: a record holds a value of its thrown type, and has its library's flavor.
+        unsafe { wanted.catch_value(self.thrown_type(), self.value(), self.flavor()) }
     }
 
     pub fn is_box(self) -> bool {
@@ -314,6 +310,15 @@ impl Record {
         // SAFETY: only `new` makes a value with such a type.
         self.thrown_type().is_of_thrown().then(|| unsafe { self.value().cast().as_ref() })
     }
+}
+
+/// The exception in the calling thread's innermost C++ handler, which may be foreign.
+pub fn innermost_caught_by(library: &Library) -> Option<Exception> {
+    let entry = NonNull::new(library.globals().caught.get())?;
+    let header = entry.as_ptr().wrapping_byte_add(list_offset(library.flavor) + offset_of!(Fields, header));
+    // SAFETY: the library worked the entry out from the address of a header, and keeps an exception
+    // alive while it is on this list.
+    Some(unsafe { Exception::from_header(NonNull::new_unchecked(header.cast())) })
 }
 
 /// How far before the fields a library takes a record to start.

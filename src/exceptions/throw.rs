@@ -42,9 +42,9 @@ unsafe fn prepare(thrown: *mut c_void) -> Exception {
     // Unwinding may drain the pool that holds the object, and an `exception_ptr` outlives any.
     if object.is_some_and(is_counted) {
         memory::retain(object);
-        return Record::new(object, Hold::Retained).exception();
+        return Record::new(object, Hold::Retained, terminate).exception();
     }
-    Record::new(object, Hold::Unretained).exception()
+    Record::new(object, Hold::Unretained, terminate).exception()
 }
 
 /// Instances of GCC's `Object`, and of many small root classes, have no count at all.

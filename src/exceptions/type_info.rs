@@ -6,7 +6,6 @@ use std::ptr::{self, NonNull};
 
 use super::cxx::{Flavor, Library};
 use super::hooks;
-use super::record::Record;
 use crate::model::{Id, Object, registry};
 use crate::sys::Text;
 use crate::sys::image::read_word;
@@ -114,13 +113,15 @@ impl TypeRef {
         ptr::eq(self.kind(), &THROWN_KIND)
     }
 
-    /// What a handler for this type of C++ receives, if it takes the value of C++ in `record`.
-    pub fn catch_value(self, record: Record) -> Option<*mut c_void> {
-        let thrown = record.thrown_type();
-        let mut value = record.value().as_ptr();
+    /// What a handler for this type of C++ receives, if it takes `value`.
+    ///
+    /// # Safety
+    /// `flavor`'s library threw `value`, as a `thrown`.
+    pub unsafe fn catch_value(self, thrown: Self, value: NonNull<c_void>, flavor: Flavor) -> Option<*mut c_void> {
+        let mut value = value.as_ptr();
         // SAFETY: the types belong to the library that threw, and are called as that library does.
         unsafe {
-            if record.flavor() == Flavor::Gnu && ((*thrown.functions()).is_pointer)(thrown) {
+            if flavor == Flavor::Gnu && ((*thrown.functions()).is_pointer)(thrown) {
                 value = *value.cast();
             }
             ((*self.functions()).catches)(self, thrown, &mut value, OUTERMOST).then_some(value)

@@ -2,20 +2,12 @@
 // test-case: changes
 // test-case: memory
 // test-needs: !checked !diagnosed
+#include "resident.h"
 #include "support/objects.h"
 
 enum { CLASSES = 50, NAMES = 8000, MOST_KIB = 4096 };
 
 static SEL names[NAMES];
-
-static long resident_kib(void)
-{
-	long pages = 0;
-	FILE *statm = fopen("/proc/self/statm", "r");
-	EXPECT(statm && fscanf(statm, "%*d %ld", &pages) == 1);
-	fclose(statm);
-	return pages * (sysconf(_SC_PAGESIZE) / 1024);
-}
 
 static Class class_that_lacks_all(Class superclass, const char *name)
 {

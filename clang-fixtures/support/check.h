@@ -18,6 +18,10 @@
 
 #define EXPECT(...) do { if (!(__VA_ARGS__)) FAIL("expected %s", #__VA_ARGS__); } while (0)
 
+/* The format and its arguments say what was found. */
+#define CHECK(condition, format, ...) \
+	do { if (!(condition)) FAIL("expected %s; got: " format, #condition, ##__VA_ARGS__); } while (0)
+
 /* For integers and pointers. */
 #define CHECK_EQ(got, want) do { \
 	long long got_ = (long long)(got), want_ = (long long)(want); \

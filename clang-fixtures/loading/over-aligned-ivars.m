@@ -55,6 +55,13 @@ __attribute__((objc_root_class))
 @interface Ordinary : Sized8 { @public long a, b, c, d, e, f, g, h; } @end
 @implementation Ordinary @end
 
+@interface Paged : Sized8 { @public char page[8] __attribute__((aligned(1024))); } @end
+@implementation Paged @end
+
+/* Only 16 is asked for, but the padding and the round offsets would suit 2048. */
+@interface Padded : Grown8 { @public char before[2024]; char one[2048] __attribute__((aligned(16))); } @end
+@implementation Padded @end
+
 static ptrdiff_t offset_of(Class cls, const char *name)
 {
 	Ivar ivar = class_getInstanceVariable(cls, name);
@@ -88,6 +95,9 @@ static void compiled_classes(void)
 #define CHECK_ALL(n) EACH_LAYOUT(CHECK_LAYOUT, Sized##n) EACH_LAYOUT(CHECK_LAYOUT, Grown##n)
 	EACH_SUPERCLASS(CHECK_ALL)
 	check([Heir class], "one", 64);
+	check([Paged class], "page", 1024);
+	check([Padded class], "one", 16);
+	EXPECT(offset_of([Padded class], "before") <= (ptrdiff_t)class_getInstanceSize([Grown8 class]) + 128);
 	CHECK_EQ(offset_of(objc_getClass("OtherRoot"), "isa"), 0);
 	CHECK_EQ(offset_of(objc_getClass("OtherRoot"), "lanes"), 32);
 	CHECK_EQ(class_getInstanceSize([Ordinary class]), class_getInstanceSize([Sized8 class]) + 8 * sizeof(long));

@@ -3,7 +3,7 @@
 //! No format records an `aligned` attribute on an ivar's declaration. The legacy format records no
 //! alignment at all, and clang leaves vectors out of its type encodings. The offsets are facts,
 //! though. Padding that the recorded types do not explain shows that something asked for more, and
-//! such a class gets the strictest alignment that its offsets allow. Too much costs only memory.
+//! such a class gets the strictest alignment that its offsets allow, within [`inferred_limit`].
 
 use crate::edit::hierarchy::Extent;
 use crate::memory::heap;
@@ -11,6 +11,13 @@ use crate::model::encoding::{self, Layout};
 use crate::model::{ClassRef, Ivar, List, Runtime};
 
 const WORD: usize = size_of::<usize>();
+
+/// Padding can also be part of a type that its encoding understates, and a round offset can be chance.
+/// So that a wrong inference costs little, it goes beyond any vector or cache line only as far as
+/// the padding itself calls for, and never beyond a small page.
+fn inferred_limit(longest_padding: usize) -> usize {
+    (longest_padding + 1).next_power_of_two().clamp(128, 4096)
+}
 
 /// A class's own ivars as the compiler laid them out. All positions count as the offsets do.
 pub struct CompiledLayout {
@@ -25,10 +32,13 @@ pub struct CompiledLayout {
 
 impl CompiledLayout {
     pub fn alignment(&self, runtime: &Runtime, superclass: Option<ClassRef>) -> usize {
-        let (mut recorded, mut data_end, mut has_odd_gap) = (1, self.start, false);
+        let (mut recorded, mut data_end, mut odd_gap) = (1, self.start, 0);
         for ivar in self.ivars.iter() {
             let Layout { size, align } = recorded_layout(ivar);
-            has_odd_gap |= ivar.offset() - data_end >= align as isize;
+            let gap = (ivar.offset() - data_end).max(0).unsigned_abs();
+            if gap >= align {
+                odd_gap = gap.max(odd_gap);
+            }
             recorded = recorded.max(align);
             data_end = data_end.max(ivar.offset() + size as isize);
         }
@@ -42,8 +52,8 @@ impl CompiledLayout {
             }
             _ => false,
         };
-        let wanted = if has_odd_gap || has_long_tail && !is_inherited_tail() {
-            usize::MAX
+        let wanted = if odd_gap != 0 || has_long_tail && !is_inherited_tail() {
+            inferred_limit(odd_gap.max(tail)).max(recorded).max(inherited)
         } else if has_long_tail || inherited > heap::ALIGNMENT {
             // The superclass's alignment can hide the padding that an ivar's would leave.
             recorded.max(inherited)

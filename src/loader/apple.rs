@@ -1,10 +1,12 @@
 //! Apple's non-fragile format. Compilers emit no constructor for it, so `<objc/objc-apple-image.h>`
 //! makes the call, with the bounds of the image's sections.
 
+use super::class_name::{APPLE_NAME_OFFSET, apple_class_data, name_of};
 use super::draft::{ClassDraft, Draft, Members, Reference, Side};
+use super::members::CompiledProtocol;
 use super::placement::Placement;
 use super::reader::{ConstantString, Reader, stop_at_unknown_version};
-use super::records::{CompiledProtocol, ListAt, Name, NamedMethod, Section, list_header, name_of};
+use super::records::{ListAt, Name, NamedMethod, Section, list_header};
 use crate::model::ivar::Ownership;
 use crate::model::protocol::{Contents, MethodDescription};
 use crate::model::{ClassRef, Ivar, List, Property, word_layout};
@@ -14,10 +16,6 @@ use std::sync::atomic::{AtomicI32, AtomicU64, Ordering::Relaxed};
 
 const LOADED: u64 = u64::MAX;
 const WORD: usize = size_of::<usize>();
-
-/// Where the name word of every class in this format points until it is loaded.
-#[unsafe(export_name = "_objc_empty_cache")]
-static EMPTY_CACHE: [usize; 2] = [0; 2];
 
 /// `struct objc_apple_image`.
 #[repr(C)]
@@ -139,14 +137,9 @@ pub fn load(image: &'static Image) {
 
 /// None for a class of another format, or one that has been loaded.
 fn data_of(class: ClassRef) -> Option<&'static ClassData> {
-    let raw = class.raw();
-    let is_unloaded = raw.name.load(Relaxed).addr() == EMPTY_CACHE.as_ptr().addr();
-    // SAFETY: only this format has that name word, and with it this meaning of the flags word.
-    is_unloaded.then(|| unsafe { &*ptr::with_exposed_provenance(raw.flags.load(Relaxed) as usize) })
-}
-
-pub(super) fn name_before_loading(class: ClassRef) -> Name {
-    data_of(class)?.name
+    const { assert!(memoffset::offset_of!(ClassData, name) == APPLE_NAME_OFFSET) };
+    // SAFETY: the compiler laid the record out so, in an image that stays mapped.
+    apple_class_data(class).map(|data| unsafe { data.cast().as_ref() })
 }
 
 fn read_class(reader: &mut Reader, class: ClassRef) {

@@ -1,9 +1,11 @@
 //! The gnustep-2 format: one call for each image, with the bounds of its sections.
 
+use super::class_name::name_of;
 use super::draft::{ClassDraft, Draft, Members, Reference, Side};
+use super::members::CompiledProtocol;
 use super::placement::Placement;
 use super::reader::{ConstantString, Reader, stop_at_unknown_version};
-use super::records::{CompiledProtocol, GnuProtocols, ListAt, Name, Section, list_header, name_of, rewrite_methods};
+use super::records::{GnuProtocols, ListAt, Name, Section, list_header, rewrite_methods};
 use crate::model::class::RawClass;
 use crate::model::protocol::{Contents, MethodDescription};
 use crate::model::selector::RawSelector;

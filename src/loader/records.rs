@@ -1,11 +1,8 @@
 //! Shapes of metadata that more than one compiler format uses.
 
-use super::reader::Reader;
-use crate::model::protocol::{Contents, MethodDescription, RawProtocol};
-use crate::model::{ClassRef, Imp, List, Method, Protocol};
+use crate::model::{Imp, List, Method};
 use crate::sys::Text;
 use std::ptr::NonNull;
-use std::sync::atomic::Ordering::Relaxed;
 
 pub type Name = Option<Text<'static>>;
 
@@ -88,7 +85,7 @@ impl<T: 'static> Section<T> {
 pub struct NamedMethod {
     pub name: Text<'static>,
     pub types: Name,
-    imp: Option<Imp>,
+    pub imp: Option<Imp>,
 }
 
 /// Turns each entry into a [`Method`] where it stands.
@@ -102,70 +99,4 @@ pub unsafe fn rewrite_methods<T: Copy + 'static>(list: List<T>, mut convert: imp
         list.pointers().for_each(|entry| entry.cast().write(convert(entry.read())));
         List::new(list.start().cast(), list.stride(), list.len())
     }
-}
-
-/// A protocol as one format lays it out. It begins like a [`RawProtocol`].
-pub trait CompiledProtocol: Sized + 'static {
-    fn contents(&self, reader: &mut Reader) -> Contents;
-}
-
-impl Reader {
-    pub fn describe_method(&mut self, name: Text<'static>, types: Name) -> MethodDescription {
-        let name = self.selectors.intern(name);
-        types.into_iter().for_each(|types| self.selectors.note_types(name, types));
-        MethodDescription { name, types, extended_types: None }
-    }
-
-    /// Takes each list once.
-    pub fn named_methods(&mut self, list: List<NamedMethod>) -> List<Method> {
-        let convert = |method: NamedMethod| {
-            let imp =
-                method.imp.unwrap_or_else(|| crate::dispatch::cpu::forwarder(crate::dispatch::ReturnKind::Registers));
-            Method::new(self.describe_method(method.name, method.types).name, imp, method.types)
-        };
-        // SAFETY: compilers make method lists writable, and each has one owner, which is read once.
-        unsafe { rewrite_methods(list, convert) }
-    }
-
-    /// Makes a compiler's copy of a protocol an object, and returns the copy that queries give.
-    /// None for a placeholder.
-    pub fn protocol<P: CompiledProtocol>(&mut self, compiled: NonNull<P>) -> Option<Protocol> {
-        let raw = compiled.cast::<RawProtocol>();
-        // SAFETY: the compiler put a protocol here, in an image that stays mapped. It is read as a
-        // `P` only before it is adopted.
-        let copy = unsafe {
-            raw.as_ref().name?;
-            Protocol::already_adopted(raw).unwrap_or_else(|| {
-                let contents = compiled.as_ref().contents(self);
-                Protocol::adopt(&mut self.runtime, raw, contents)
-            })
-        };
-        Some(copy.canonical())
-    }
-
-    pub fn protocols<P: CompiledProtocol>(&mut self, list: List<Option<NonNull<P>>>) -> Vec<Protocol> {
-        let mut protocols = Vec::with_capacity(list.len());
-        protocols.extend(list.iter().filter_map(|&compiled| self.protocol(compiled?)));
-        protocols
-    }
-
-    /// Points each reference at the copy that queries give, so that protocols compare with `==`.
-    pub fn redirect_protocols<P: CompiledProtocol>(&mut self, references: List<Option<NonNull<P>>>) {
-        for reference in references.pointers() {
-            // SAFETY: references are writable, and no code of their image has run yet.
-            unsafe {
-                if let Some(protocol) = reference.read().and_then(|compiled| self.protocol(compiled)) {
-                    reference.cast().write(protocol);
-                }
-            }
-        }
-    }
-}
-
-/// The name of a class of any format, registered or not.
-pub fn name_of(class: ClassRef) -> Name {
-    super::apple::name_before_loading(class).or_else(|| {
-        // SAFETY: the other formats, and registered classes, have their name here.
-        unsafe { Text::from_ptr(class.raw().name.load(Relaxed)) }
-    })
 }

@@ -2,8 +2,8 @@
 //!
 //! A class is *absent* if its superclass is a weak import that nothing defines, or is itself absent.
 
+use super::class_name::name_of;
 use super::draft::{ClassDraft, Draft, Reference};
-use super::records::name_of;
 use crate::model::registry::{ORPHANS, Orphan};
 use crate::model::runtime::Guarded;
 use crate::model::{ClassRef, Runtime};

@@ -5,10 +5,12 @@
 mod ivars;
 mod properties;
 
+use super::class_name::name_of;
 use super::draft::{ClassDraft, Draft, Members, Reference, Side};
+use super::members::CompiledProtocol;
 use super::placement::Placement;
 use super::reader::{Reader, stop_at_unknown_version};
-use super::records::{CompiledProtocol, GnuProtocols, ListAt, Name, NamedMethod, list_header, name_of};
+use super::records::{GnuProtocols, ListAt, Name, NamedMethod, list_header};
 use crate::model::class::RawClass;
 use crate::model::protocol::{Contents, MethodDescription};
 use crate::model::selector::RawSelector;

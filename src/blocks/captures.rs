@@ -199,7 +199,7 @@ pub unsafe fn keep(field: &mut MaybeUninit<Captured>, captured: Captured, flags:
     // SAFETY: the caller's promise.
     unsafe {
         match Kind::of(flags) {
-            Kind::Object => _ = memory::retain(Some(Object::new(captured))),
+            Kind::Object => _ = field.write(memory::retain(Some(Object::new(captured))).map(Object::as_non_null)),
             Kind::Block => keep_block(field, Block::from_object(Object::new(captured))),
             Kind::Shared => keep_shared(field, Shared(captured.cast())),
             Kind::Unowned => {}

@@ -14,9 +14,12 @@ int main(void)
 	Class root = objc_allocateClassPair(Nil, "MadeRoot", 0);
 	objc_registerClassPair(made);
 	objc_registerClassPair(root);
+	Class duplicate = objc_duplicateClass(root, "Duplicate", 0);
 	for (int i = 0; i < 100; i++) {
 		free(class_createInstance(cell, i));
 		free(class_createInstance(made, i));
+		free(class_createInstance(root, i));
+		free(class_createInstance(duplicate, i));
 		objc_free(class_createInstance(cell, i));
 		objc_free(class_createInstance(root, i));
 		object_dispose(memcpy(calloc(1, class_getInstanceSize(cell)), &cell, sizeof cell));

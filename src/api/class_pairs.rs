@@ -1,6 +1,7 @@
 //! Making and freeing classes at run time.
 
 use super::c_types::{Class, Str};
+use crate::compat::gcc_instances;
 use crate::edit::pair;
 use crate::loader;
 use crate::model::{ClassRef, Flags, Runtime};
@@ -9,7 +10,10 @@ use crate::sys::warning;
 #[unsafe(no_mangle)]
 pub extern "C" fn objc_allocateClassPair(superclass: Class, name: Str<'_>, extra_bytes: usize) -> Class {
     let superclass = superclass.map(ClassRef::registered);
-    pair::allocate(&mut Runtime::lock(), superclass, name?, extra_bytes)
+    let is_gcc_root = superclass.is_none() && gcc_instances::process_has_gcc_code();
+    let class = pair::allocate(&mut Runtime::lock(), superclass, name?, extra_bytes)?;
+    class.set(Flags::NONE.with(Flags::PLAIN_MALLOC, is_gcc_root));
+    Some(class)
 }
 
 #[unsafe(no_mangle)]

@@ -1,6 +1,7 @@
 //! The calls with which images announce their metadata.
 
 use super::c_types::Class;
+use crate::compat::gcc_instances;
 use crate::loader::{self, apple, gnustep2, legacy};
 use crate::model::ClassRef;
 use crate::{exceptions, startup};
@@ -18,6 +19,9 @@ pub extern "C-unwind" fn __objc_load(image: &'static gnustep2::Image) {
 pub extern "C-unwind" fn __objc_exec_class(module: &'static legacy::Module) {
     startup::start();
     exceptions::note_legacy_module(std::ptr::from_ref(module).addr(), module.has_gcc_abi());
+    if module.has_gcc_abi() {
+        gcc_instances::note_gcc_module();
+    }
     legacy::load(module);
 }
 

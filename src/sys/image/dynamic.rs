@@ -58,6 +58,11 @@ pub fn has_soname(address: usize, soname: &CStr) -> bool {
     inspect(address, |listing| Some(listing.dynamic_names(DT_SONAME).any(|own| own == soname))) == Some(true)
 }
 
+/// Whether some image was linked against a library with this soname.
+pub fn is_needed(soname: &CStr) -> bool {
+    walk(|listing| listing.dynamic_names(DT_NEEDED).any(|name| name == soname).then_some(())).is_some()
+}
+
 /// Whether the image at `address` is among those that it needs, directly or not. Images are matched
 /// by a hash of their soname and of their file's name, so the answer may be a wrong yes.
 pub(super) fn needs_itself(address: usize) -> bool {

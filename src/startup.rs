@@ -1,6 +1,6 @@
 //! Sets the runtime up as its library loads, and keeps it usable across `fork`.
 
-use crate::blocks::trampoline::TRAMPOLINES;
+use crate::blocks::{dealloc_watcher, trampoline::TRAMPOLINES};
 use crate::diagnostics;
 use crate::dispatch::{cpu, initialize};
 use crate::edit::builtin;
@@ -25,6 +25,7 @@ pub extern "C" fn start() {
             report::abort_on_panic();
         }
         memory::start();
+        dealloc_watcher::start();
         cpu::start();
         builtin::install(&mut Runtime::lock());
         diagnostics::start();

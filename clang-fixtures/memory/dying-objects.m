@@ -1,5 +1,6 @@
 /* Once -dealloc has begun, weak references read nil, no new one can be made, and an autorelease
- * does not reach the pool. That holds however the class counts, and wherever the object is. */
+ * does not reach the pool. That holds however the class counts, and wherever the object is; with a
+ * count of its own, it holds from the class's first weak reference. */
 #include "root.h"
 
 static id earlier;
@@ -42,7 +43,7 @@ static int is_allocated, deallocations;
 
 static void check_class(Class cls)
 {
-	for (int i = 0; i < 4; i++) POOL {
+	for (int i = 3; i >= 0; i--) POOL {
 		void *room[8] = { NULL };
 		is_allocated = i / 2;
 		id object = is_allocated ? [cls new] : objc_constructInstance(cls, room);

@@ -97,7 +97,9 @@ pub extern "C-unwind" fn objc_release_fast_np(object: Id) {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn objc_release_fast_no_destroy_np(object: Id) -> bool {
-    object.zip(object.and_then(own_counter)).is_some_and(|(object, counter)| ownership::drop_owner(object, counter))
+    object
+        .zip(object.and_then(own_counter))
+        .is_some_and(|(object, counter)| ownership::drop_owner_for_caller(object, counter))
 }
 
 #[unsafe(no_mangle)]

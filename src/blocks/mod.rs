@@ -1,6 +1,7 @@
 //! Copying blocks and their captures to the heap, and using blocks as methods.
 
 pub mod captures;
+pub mod dealloc_watcher;
 pub mod trampoline;
 
 use crate::memory::counter::Counter;

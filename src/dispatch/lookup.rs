@@ -5,7 +5,7 @@ use super::initialize;
 use crate::compat::foundation;
 use crate::model::hooks::DEALLOC_WATCHER;
 use crate::model::memo::Memos;
-use crate::model::{ClassRef, Counting, Flags, Imp, Method, Object, Runtime, Sel, events, known, memo};
+use crate::model::{ClassRef, Flags, Imp, Method, Object, Runtime, Sel, events, known, memo};
 use crate::sys::{thread, tsan};
 use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
@@ -24,10 +24,10 @@ fn is_noted_autorelease(class: ClassRef, selector: Sel) -> bool {
     selector == known::AUTORELEASE && class.is(Flags::CUSTOM_AUTORELEASE) && foundation::own_pools().is_none()
 }
 
-/// The runtime does not see the last release of an object that counts for itself, so it must see
-/// the `-dealloc` to know that the object is dying.
+/// The runtime does not see the last release of an object that counts for itself. Once such a class
+/// has had a weak reference, it must see the `-dealloc` to know that an object is dying.
 fn is_watched_dealloc(class: ClassRef, selector: Sel) -> bool {
-    selector == known::DEALLOC && (class.flags().counting() == Counting::Custom || class.is(Flags::WATCHED_DEALLOC))
+    selector == known::DEALLOC && class.is(Flags::WATCHED_DEALLOC)
 }
 
 /// ThreadSanitizer must be told at each send what came before it; see [`ready`].
@@ -110,7 +110,7 @@ pub fn ready(class: ClassRef, selector: Sel) -> Option<Imp> {
 pub fn for_send(receiver: Object, class: ClassRef, selector: Sel) -> Option<Imp> {
     let mut imp = ready(class, selector)?;
     if is_watched_dealloc(class, selector) && class == receiver.class() && !receiver.is_tagged() {
-        imp = DEALLOC_WATCHER.get().unwrap_or(imp);
+        imp = DEALLOC_WATCHER.get().and_then(|watcher_of| watcher_of(imp)).unwrap_or(imp);
     }
     if is_noted_autorelease(class, selector) {
         thread::current().autoreleasing.set(receiver.address());

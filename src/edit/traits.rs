@@ -85,10 +85,8 @@ pub fn compute(runtime: &mut Runtime, class: ClassRef) {
         let flags = flags.with(Flags::PLAIN_MALLOC, may_be_plain && flags.any(Flags::PLAIN_MALLOC));
         flags.with_counting(counting(flags, inherited, own))
     });
-    for selector in [known::AUTORELEASE, known::DEALLOC] {
-        if cache::entry(class, selector).is_some() {
-            lookup::refill(runtime, class, selector);
-        }
+    if cache::entry(class, known::AUTORELEASE).is_some() {
+        lookup::refill(runtime, class, known::AUTORELEASE);
     }
     foundation::note_class(class, own, own_selectors(runtime, class.metaclass()));
 }

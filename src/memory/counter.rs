@@ -2,7 +2,7 @@
 
 use super::count::{Count, Released, State};
 use super::heap::Slot;
-use super::side_count;
+use super::side_count::{self, RecordNumber};
 use crate::model::{ClassRef, Counting, Flags, Object, literals};
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -58,11 +58,38 @@ impl Counter {
         self.with(|count| count.retain_if_alive(count.state().generation()))
     }
 
+    pub fn reserve(self) -> Reserved {
+        match self {
+            Self::Header(slot) => {
+                slot.count().reserve_generation();
+                Reserved::Header(slot)
+            }
+            Self::Side(address) => Reserved::Side(address, side_count::reserve(address)),
+        }
+    }
+
     /// See [`Count::revive`].
     pub fn revive(self, before: State) {
         match self {
             Self::Header(slot) => slot.count().revive(before),
             Self::Side(address) => _ = side_count::with_existing_count(address, |it| it.revive(before)),
+        }
+    }
+}
+
+/// One object's count, which is not taken for that of a later object at the same address.
+#[derive(Clone, Copy)]
+pub enum Reserved {
+    Header(Slot),
+    Side(usize, RecordNumber),
+}
+
+impl Reserved {
+    /// See [`Count::revive`].
+    pub fn revive(self, before: State) {
+        match self {
+            Self::Header(slot) => slot.count().revive(before),
+            Self::Side(address, record) => side_count::revive(address, record, before),
         }
     }
 }

@@ -1,13 +1,12 @@
 //! Creating and destroying instances.
 
-use super::count::Count;
 use super::counter::Counter;
 use super::heap::{self, Slot};
 use super::{allocation, association, weak};
-use crate::dispatch::{lookup, send, send_with};
+use crate::dispatch::{send, send_with};
 use crate::model::block::Block;
 use crate::model::events::{self, Contents, Event};
-use crate::model::{ClassRef, Flags, Id, Method, Object, Sel, known};
+use crate::model::{ClassRef, Flags, Id, Method, Object, known};
 use crate::sys::{Finally, fatal, likely};
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -203,26 +202,17 @@ pub unsafe fn free_without_destructing(object: Object) {
 }
 
 /// Runs `dealloc` with the object marked as dying. The mark must not outlast that: the method may
-/// keep the object for reuse, or free it unannounced, and another object then gets the address.
+/// throw, keep the object for reuse, or free it unannounced, and another object then gets the address.
 pub fn during_dealloc(object: Object, dealloc: impl FnOnce()) {
-    let (counter, is_allocated) =
-        (Counter::of(object.as_non_null()), Counter::if_allocated(object.as_non_null()).is_some());
+    let counter = Counter::of(object.as_non_null());
     let before = weak::begin_ending(object, counter);
     // An object that the runtime will free stays as its last release left it.
-    if is_allocated && before.is_dying() {
+    if before.is_dying() && Counter::if_allocated(object.as_non_null()).is_some() {
         return dealloc();
     }
-    counter.with(Count::reserve_generation);
+    let count = counter.reserve();
+    let _unmark = Finally(|| count.revive(before));
     dealloc();
-    counter.revive(before);
-}
-
-/// Stands in for the `-dealloc` of a class whose last release the runtime may not have seen.
-pub extern "C-unwind" fn watched_dealloc(object: Object, selector: Sel) {
-    if let Some(method) = lookup::listed(object.class(), selector) {
-        // SAFETY: `-dealloc` takes no arguments.
-        during_dealloc(object, || unsafe { method.cast::<extern "C-unwind" fn(Object, Sel)>()(object, selector) });
-    }
 }
 
 /// `+alloc`, skipped where the class allows. Runs user code.

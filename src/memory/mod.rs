@@ -30,14 +30,11 @@ pub mod weak_variable;
 
 pub use ownership::{release, retain};
 
-use crate::model::Imp;
-use crate::model::hooks::DEALLOC_WATCHER;
 use crate::sys::fork::LockSets;
 use crate::sys::thread_exit;
 
 pub fn start() {
     allocation::start();
-    DEALLOC_WATCHER.replace(Some(Imp::of(instance::watched_dealloc as _)));
     thread_exit::start(|| {
         pool::drain_at_exit();
         heap::empty_thread_cache();

@@ -5,7 +5,7 @@
 use super::count::{Count, Released};
 use super::counter::{Counter, Keeper};
 use super::heap::Slot;
-use super::{instance, stack_block};
+use super::{instance, stack_block, weak};
 use crate::dispatch::{cache, initialize, responds, send, send_with};
 use crate::model::block::Block;
 use crate::model::events::{self, Event};
@@ -171,6 +171,17 @@ fn release_side_counted(object: Object, counter: Counter) {
     if drop_owner(object, counter) {
         instance::during_dealloc(object, || destroy(object));
     }
+}
+
+/// Like [`drop_owner`], for a caller outside the runtime. It may free its own memory unannounced, so
+/// no record is left there; the object is marked as dying again if it is sent `-dealloc`.
+pub fn drop_owner_for_caller(object: Object, counter: Counter) -> bool {
+    let was_last = drop_owner(object, counter);
+    if was_last && Counter::if_allocated(object.as_non_null()).is_none() {
+        weak::forget(object);
+        weak::watch_dealloc(object.class());
+    }
+    was_last
 }
 
 /// Returns true if that was the last owner, and the caller must destroy the object. Runs no user code.

@@ -164,6 +164,23 @@ pub fn note_weak_reference(address: usize) -> Option<(RecordNumber, Generation)>
     Some((RecordNumber(index * STRIPES + stripe_of(address)), generation))
 }
 
+/// The object's record, whose generation no later object will have there.
+pub fn reserve(address: usize) -> RecordNumber {
+    let mut stripe = TABLE[stripe_of(address)].lock();
+    let index = stripe.index_of_or_insert(address);
+    stripe.records[index].count.reserve_generation();
+    RecordNumber(index * STRIPES + stripe_of(address))
+}
+
+/// See [`Count::revive`]. Another record may be in the same generation, so it must be this one.
+pub fn revive(address: usize, number: RecordNumber, before: State) {
+    if let Some(mut stripe) = may_have_record(address).then(|| TABLE[number.stripe()].lock())
+        && stripe.index_of(address) == Some(number.index())
+    {
+        stripe.change(address, number.index(), |count| count.revive(before));
+    }
+}
+
 /// Runs `then` on the record's object and count, unless the record has left `generation`.
 pub fn follow<R>(number: RecordNumber, generation: Generation, then: impl FnOnce(usize, &Count) -> R) -> Option<R> {
     let stripe = TABLE[number.stripe()].lock();

@@ -2,7 +2,7 @@
 
 use super::class::RawClass;
 use super::{Imp, Object};
-use crate::compat::block_classes::HEAP;
+use crate::compat::block_classes::{GLOBAL, HEAP};
 use crate::sys::Text;
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -21,6 +21,13 @@ pub struct Literal {
     pub reserved: i32,
     pub invoke: *const c_void,
     descriptor: NonNull<Descriptor>,
+}
+
+/// A block of the runtime's own.
+#[repr(C)]
+pub struct Lasting<T> {
+    _literal: Literal,
+    pub capture: T,
 }
 
 /// Followed by [`Helpers`] and then a signature, each if its flag is set.
@@ -43,6 +50,14 @@ pub struct Helpers<T> {
 pub struct Block(NonNull<Literal>);
 
 impl Block {
+    /// A block that is never copied or freed. `code` gets it as a [`Lasting`].
+    pub fn leak<T>(code: Imp, capture: T) -> Self {
+        static DESCRIPTOR: Descriptor = Descriptor { _reserved: 0, size: size_of::<Literal>() };
+        let (isa, descriptor) = (GLOBAL.class().as_ptr(), NonNull::from_ref(&DESCRIPTOR));
+        let literal = Literal { isa, flags: IS_GLOBAL, reserved: 0, invoke: code.as_ptr(), descriptor };
+        Self(NonNull::from_mut(Box::leak(Box::new(Lasting { _literal: literal, capture }))).cast())
+    }
+
     /// # Safety
     /// `object` is a block.
     #[inline(always)]

@@ -71,8 +71,8 @@ pub static FORWARD_BY_SLOT: Hook<extern "C-unwind" fn(Id, Sel) -> Option<&'stati
 pub static FORWARD_HANDLER: Hook<Imp> = Hook::unset();
 pub static FORWARD_HANDLER_STRET: Hook<Imp> = Hook::unset();
 
-/// The runtime's own: it stands in for a `-dealloc` that is watched, and calls the real one.
-pub static DEALLOC_WATCHER: Hook<Imp> = Hook::unset();
+/// The runtime's own: it gives the code that stands in for a `-dealloc` that is watched.
+pub static DEALLOC_WATCHER: Hook<fn(Imp) -> Option<Imp>> = Hook::unset();
 
 /// Asked when `objc_getClass` finds nothing.
 #[unsafe(export_name = "_objc_lookup_class")]

@@ -86,6 +86,11 @@ impl Object {
         unsafe { ClassRef::from_ptr(self.isa_word().load(Acquire)).unwrap_unchecked() }
     }
 
+    /// The same for memory that may hold no object yet.
+    pub fn first_word(self) -> *mut RawClass {
+        self.isa_word().load(Relaxed)
+    }
+
     /// Touches only the first word of an untagged object, and follows neither the old value nor
     /// the new: Foundation does this to uninitialised memory, and with invalid classes.
     #[inline(always)]

@@ -4,6 +4,7 @@
 
 pub mod bank;
 
+use super::dealloc_watcher::is_watcher;
 use crate::arch::trampolines as cpu;
 use crate::model::Imp;
 use crate::model::block::Block;
@@ -71,7 +72,7 @@ pub fn make(block: Block) -> Option<Imp> {
 
 pub fn block_of(imp: Imp) -> Option<Block> {
     let trampolines = TRAMPOLINES.lock();
-    trampolines.find(imp.as_ptr().addr())?.0.block()
+    trampolines.find(imp.as_ptr().addr())?.0.block().filter(|&block| !is_watcher(block))
 }
 
 /// Returns false if `imp` is not a trampoline in use. Runs user code.
@@ -79,7 +80,7 @@ pub fn remove(imp: Imp) -> bool {
     let address = imp.as_ptr().addr();
     let mut trampolines = TRAMPOLINES.lock();
     let Some((cell, form)) = trampolines.find(address) else { return false };
-    let Some(block) = cell.block() else { return false };
+    let Some(block) = cell.block().filter(|&block| !is_watcher(block)) else { return false };
     cell.set_block(None);
     trampolines.free[form as usize].push(address);
     drop(trampolines);

@@ -33,9 +33,12 @@ impl Shape {
     /// Whether code compiled for one type works with the other.
     pub fn agrees_with(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Pointer(ours), Self::Pointer(theirs)) => {
-                **ours == Self::Void || **theirs == Self::Void || ours.agrees_with(theirs)
-            }
+            (Self::Pointer(ours), Self::Pointer(theirs)) => match (&**ours, &**theirs) {
+                (Self::Void, _) | (_, Self::Void) => true,
+                // A weak variable is declared as an `id`, and the runtime keeps a plain word in it.
+                (Self::Pointer(_), Self::Integer { bytes: 8 }) => true,
+                (ours, theirs) => ours.agrees_with(theirs),
+            },
             (
                 Self::Function { arguments, result },
                 Self::Function { arguments: other_arguments, result: other_result },

@@ -33,21 +33,21 @@ enum Counterpart {
 const STRUCTS: &[(&str, Counterpart)] = &[
     // No compiler emits this form.
     ("Block_basic", Counterpart::None),
-    ("Block_descriptor", Extends("objc::model::block::Descriptor")),
-    ("Block_byref", Same("objc::blocks::captures::SharedHeader")),
-    ("Block_layout", Same("objc::model::block::Literal")),
-    ("objc_apple_image", Same("objc::loader::apple::Image")),
+    ("Block_descriptor", Extends("model::block::Descriptor")),
+    ("Block_byref", Same("blocks::captures::SharedHeader")),
+    ("Block_layout", Same("model::block::Literal")),
+    ("objc_apple_image", Same("loader::apple::Image")),
     // It is compared as a part of the image.
     ("objc_apple_section", Counterpart::None),
-    ("objc_condition", Same("objc::api::gcc_locks::Condition")),
-    ("objc_method_description", Same("objc::api::protocols::Description")),
-    ("objc_mutex", Same("objc::api::gcc_locks::Mutex")),
-    ("objc_object", StartOf("objc::model::class::RawClass")),
-    ("objc_property_attribute_t", Same("objc::api::properties::Attribute")),
-    ("objc_slot", Same("objc::model::hooks::Slot")),
-    ("objc_slot2", StartOf("objc::model::method::Method")),
-    ("objc_struct_layout", Same("objc::api::encoding::StructLayout")),
-    ("objc_super", Same("objc::dispatch::messenger::Super")),
+    ("objc_condition", Same("api::gcc_locks::Condition")),
+    ("objc_method_description", Same("api::protocols::Description")),
+    ("objc_mutex", Same("api::gcc_locks::Mutex")),
+    ("objc_object", StartOf("model::class::RawClass")),
+    ("objc_property_attribute_t", Same("api::properties::Attribute")),
+    ("objc_slot", Same("model::hooks::Slot")),
+    ("objc_slot2", StartOf("model::method::Method")),
+    ("objc_struct_layout", Same("api::encoding::StructLayout")),
+    ("objc_super", Same("dispatch::messenger::Super")),
 ];
 
 /// How the names start of the functions that pass any arguments on, and so have no Rust signature.
@@ -93,7 +93,8 @@ fn wrong_structs(module: &str) -> Vec<String> {
             Some((_, Counterpart::None)) => return None,
             None => return Some(format!("{name} is not listed in STRUCTS")),
         };
-        let defined = PROGRAM.struct_at(path).unwrap_or_else(|| panic!("there is no struct {path}"));
+        let defined =
+            PROGRAM.struct_at(&format!("objc_rlib::{path}")).unwrap_or_else(|| panic!("there is no struct {path}"));
         (!agree(&declared, &defined)).then(|| format!("{name}\n  declared {declared:?}\n  defined  {defined:?}"))
     };
     PROGRAM.fields_of(&format!("agreement::{module}::Structs")).into_iter().filter_map(fault).collect()

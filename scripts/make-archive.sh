@@ -11,8 +11,11 @@ trap 'rm -rf "$work"' EXIT
 object=$work/$(basename "$output" .a).o
 
 sed 's/^/--require-defined=/' "$exports" >"$work/roots"
+# Nothing refers to a constructor, so the crate's own objects are named outright.
+mapfile -t members < <(ar t "$archive" | grep '^objc')
+ar x --output "$work" "$archive" "${members[@]}"
 "${cross}ld" -r --gc-sections --force-group-allocation --strip-debug -z noexecstack \
-  "@$work/roots" "$archive" -o "$object"
+  "@$work/roots" "${members[@]/#/$work/}" "$archive" -o "$object"
 # Imports of the code that was dropped would draw glibc's warnings in a static link.
 readelf --wide --syms "$object" | awk '$7 == "UND" && $8 { print $8 }' >"$work/imports"
 sed 's/^/--keep-global-symbol=/' "$exports" >"$work/globals"

@@ -63,7 +63,8 @@ choose_clang() {
     ((version > 0)) || required+=(clang)
   fi
   $wants_new_clang || return 0
-  present ld.lld || want "ld.lld-$version" "lld-$version"
+  # An older lld cannot read this clang's bitcode.
+  want "ld.lld-$version" "lld-$version"
   want "/usr/lib/llvm-$version/lib/libc++.so" "libc++-$version-dev"
   want "/usr/lib/llvm-$version/lib/libc++abi.so" "libc++abi-$version-dev"
   want "/usr/lib/llvm-$version/lib/clang/*/lib/*/libclang_rt.asan*" "libclang-rt-$version-dev"

@@ -4,8 +4,9 @@
 # test-case: bfd
 # test-case: gold
 # test-case: lld
+# test-case: lto
 set -euo pipefail
-linker=$1
+linker=${1/lto/lld}
 parts=$ROOT/clang-fixtures/linking/parts
 read -ra clang <<<"${CLANG:?}"
 read -ra emulator <<<"${EMULATOR?}"
@@ -15,6 +16,12 @@ link=("${clang[@]}" "-fuse-ld=$linker" "-Wl,--gc-sections,--fatal-warnings")
 
 echo 'int main(void) { return 0; }' >empty.c
 "${link[@]}" empty.c -o empty 2>/dev/null || { echo "$linker is not installed"; exit 77; }
+
+routes=(start-object header both)
+if [[ $1 == lto ]]; then
+  routes=(lto)
+  "${link[@]}" -flto empty.c -o empty 2>/dev/null || { echo "this lld cannot read this clang's bitcode"; exit 77; }
+fi
 
 compile() {
   local output=$1
@@ -31,13 +38,13 @@ expect() {
 }
 
 # The header is forced in front of a source that declares what it needs by itself.
-for route in start-object header both lto; do
+for route in "${routes[@]}"; do
   flags=(-include objc/objc-types.h) libraries=("${bare[@]}")
   case $route in
     start-object) flags=() libraries=("${package[@]}") ;;
     # Build systems often repeat a package's flags.
     both) libraries=("${package[@]}" "${package[@]}") ;;
-    lto) [[ $linker == lld ]] || continue; flags+=(-flto) ;;
+    lto) flags+=(-flto) ;;
   esac
   compile program.o -DIMAGE=Program -DMAIN "${flags[@]}"
   compile static.o -DIMAGE=Program -DMAIN -DSTATIC "${flags[@]}"

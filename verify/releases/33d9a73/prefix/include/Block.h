@@ -1,0 +1,2 @@
+/* Copying and releasing blocks. */
+#include "objc/blocks_runtime.h"

@@ -1,0 +1,2 @@
+/* An older name for <objc/runtime.h>. */
+#include "runtime.h"

@@ -1,0 +1,34 @@
+/*
+ * Chooses a dialect. Every function of libobjc2's, GCC's and Apple's runtimes is declared in
+ * all three; the dialect settles the few types and macros on which their headers disagree.
+ *
+ *   Dialect   Default for                               Announces itself with
+ *   Apple     -fobjc-runtime=macosx, ios, watchos       OBJC_API_VERSION, OBJC_EXPORT
+ *   GCC       gcc and g++; clang -fobjc-runtime=gcc     __GNU_LIBOBJC__, __GNUSTEP_RUNTIME__
+ *   GNUstep   all else, also C and C++ under clang      __GNUSTEP_RUNTIME__
+ *
+ * To override the default, pass for example -DOBJC_DIALECT=OBJC_DIALECT_APPLE.
+ */
+#ifndef OBJC_RS_CONFIG_H
+#define OBJC_RS_CONFIG_H
+
+/** Identifies these headers as libobjc-rs's. */
+#define __LIBOBJC_RS__ 1
+
+#define OBJC_DIALECT_GNUSTEP 1
+#define OBJC_DIALECT_GCC 2
+#define OBJC_DIALECT_APPLE 3
+
+#ifndef OBJC_DIALECT
+#  if defined(__NEXT_RUNTIME__)
+#    define OBJC_DIALECT OBJC_DIALECT_APPLE
+#  elif defined(__OBJC_GNUSTEP_RUNTIME_ABI__) || defined(__OBJFW_RUNTIME_ABI__)
+#    define OBJC_DIALECT OBJC_DIALECT_GNUSTEP
+#  elif defined(__OBJC__) || !defined(__clang__)
+#    define OBJC_DIALECT OBJC_DIALECT_GCC
+#  else
+#    define OBJC_DIALECT OBJC_DIALECT_GNUSTEP
+#  endif
+#endif
+
+#endif

@@ -228,3 +228,16 @@ impl fmt::Display for ClassRef {
         self.name().fmt(formatter)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RawClass;
+    use memoffset::span_of;
+
+    #[test]
+    fn fields_lie_where_compilers_put_them() {
+        assert_eq!(span_of!(RawClass, isa..=name), 0..24);
+        assert_eq!(span_of!(RawClass, cache), 24..32);
+        assert_eq!(span_of!(RawClass, flags), 32..40);
+    }
+}

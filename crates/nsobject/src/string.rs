@@ -118,7 +118,7 @@ static mut TEXT_OFFSET: i32 = 0;
 static mut INLINE_IVARS: IvarList<1> = IvarList::new([Ivar::new::<[u8; 1]>(c"_text", c"[1c]", &raw mut TEXT_OFFSET)]);
 
 extern "C-unwind" fn inline_text(this: Id, _: Sel) -> *mut u8 {
-    this.as_ptr().cast::<u8>().wrapping_add(std::mem::offset_of!(InlineString, text))
+    this.as_ptr().cast::<u8>().wrapping_add(memoffset::offset_of!(InlineString, text))
 }
 
 /// An autoreleased string of these pieces, or nil if there is no memory for it.

@@ -6,6 +6,8 @@ from functools import partial
 
 from .measure import Result, Row, Table, take_turns
 
+TIME_UNITS = ("ns", "ms")
+
 
 def misses_target(table: Table, result: Result) -> bool:
     ratio, target = result.ratio, result.row.target
@@ -45,7 +47,7 @@ def run_table(table: Table, turns: int) -> list[Result]:
         show_status("")
         print(line(row.name, row.unit, first, second, ratio, target), flush=True)
 
-    ratios = [result.ratio for result in results if result.ratio]
+    ratios = [result.ratio for result in results if result.ratio and result.row.unit in TIME_UNITS]
     if table.against_peer and len(ratios) > 1:
-        print(line("geometric mean", "", "", "", figure(statistics.geometric_mean(ratios)), ""))
+        print(line("geometric mean of times", "", "", "", figure(statistics.geometric_mean(ratios)), ""))
     return results

@@ -2,6 +2,7 @@
 // test-link: nsobject
 #include "check.h"
 #include <objc/NSObject.h>
+#include <objc/objc-internal.h>
 #include <objc/objc-arc.h>
 #include <objc/runtime.h>
 

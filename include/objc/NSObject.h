@@ -93,6 +93,8 @@ OBJC_ROOT_CLASS
 - (OBJC_RS_INSTANCE)init;
 /** Destroys the ivars, clears weak references and associations, and frees the receiver. */
 - (void)dealloc;
+/** Never sent: there is no garbage collector. */
+- (void)finalize;
 
 /** Asked when a weak variable is given the receiver. After NO, the variable holds nil. */
 - (BOOL)allowsWeakReference OBJC_ARC_UNAVAILABLE;

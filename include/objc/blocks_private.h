@@ -72,10 +72,21 @@ bool _Block_tryRetain(const void *block);
 /** Whether a heap block's last owner has released it. */
 bool _Block_isDeallocating(const void *block);
 
+/** The size of the block, with its captures. */
+unsigned long Block_size(void *block);
+/** Whether the block returns a struct in memory. */
+bool _Block_use_stret(void *block);
+/** Describes a block. Both dumps write to one buffer, so only one thread may use them at a time. */
+const char *_Block_dump(const void *block);
+/** Describes a __block variable. */
+const char *_Block_byref_dump(struct Block_byref *variable);
+
 /** The classes of stack, heap and global blocks. Each symbol's address is the class. */
 extern void *_NSConcreteStackBlock[], *_NSConcreteMallocBlock[], *_NSConcreteGlobalBlock[];
 /** The classes of garbage-collected blocks. No block has them. */
 extern void *_NSConcreteAutoBlock[], *_NSConcreteFinalizingBlock[];
+/** The class of `__block __weak` variables under garbage collection. No variable has it. */
+extern void *_NSConcreteWeakBlockVariable[];
 
 OBJC_RS_END_DECLS
 

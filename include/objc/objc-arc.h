@@ -68,8 +68,6 @@ id objc_retain_fast_np(id object) OBJC_NONPORTABLE;
 void objc_release_fast_np(id object) OBJC_NONPORTABLE;
 /** Removes an owner. YES if it was the last: the caller must then destroy the object. */
 BOOL objc_release_fast_no_destroy_np(id object) OBJC_NONPORTABLE;
-/** Adds an owner, unless the object is being deallocated. For -retainWeakReference. */
-BOOL _objc_rootTryRetain(id object);
 /** The number of owners: 1 for a new object, 0 for one that is being deallocated. */
 size_t object_getRetainCount_np(id object) OBJC_NONPORTABLE;
 

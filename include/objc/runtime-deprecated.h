@@ -1,4 +1,4 @@
-/* Functions of the traditional GNU API. <objc/runtime.h> has a replacement for most. */
+/* Obsolete functions, most from the traditional GNU API. <objc/runtime.h> has a replacement for most. */
 #ifndef OBJC_RS_RUNTIME_DEPRECATED_H
 #define OBJC_RS_RUNTIME_DEPRECATED_H
 
@@ -33,6 +33,15 @@ Class class_pose_as(Class impostor, Class superclass);
 unsigned method_get_number_of_arguments(Method method);
 /** Whether the object has a method of this name. Use class_respondsToSelector. */
 BOOL __objc_responds_to(id object, SEL selector);
+
+/** Apple's older name for class_getMethodImplementation. */
+IMP class_lookupMethod(Class cls, SEL name);
+/** Whether class_getInstanceMethod finds a method. Use class_respondsToSelector. */
+BOOL class_respondsToMethod(Class cls, SEL name);
+/** class_createInstance. The zone is ignored. */
+OBJC_RETURNS_RETAINED id class_createInstanceFromZone(Class cls, size_t extra_bytes, void *zone);
+/** object_copy. The zone is ignored. */
+OBJC_RETURNS_RETAINED id object_copyFromZone(id object, size_t extra_bytes, void *zone);
 
 OBJC_RS_END_DECLS
 #endif

@@ -8,11 +8,12 @@ NSOBJECT_SONAME := libobjc-nsobject.so.1
 LIBRARIES := libobjc libobjc-nsobject
 OBJ := $(BUILD)/obj
 LIB := $(STAGE)/lib
+OTHER_SONAMES := $(addprefix $(LIB)/libobjc-rs/,gcc/libobjc.so.4 objfw/libobjfwrt.so.1 blocks/libBlocksRuntime.so.0)
 HEADERS := $(shell find include -name '*.h')
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 
 STAGED += $(LIB)/$(SONAME) $(LIB)/$(NSOBJECT_SONAME) $(HEADERS:%=$(STAGE)/%)
-STAGED += $(addprefix $(LIB)/libobjc-rs/,gcc/libobjc.so.4 apple-start.o apple-keep.ld)
+STAGED += $(OTHER_SONAMES) $(addprefix $(LIB)/libobjc-rs/,apple-start.o apple-keep.ld)
 STAGED += $(foreach library,$(LIBRARIES),$(LIB)/$(library).so $(LIB)/$(library).a $(LIB)/pkgconfig/$(library).pc)
 STAGED += $(LIBRARIES:%=$(LIB)/pkgconfig/%-static.pc)
 
@@ -39,8 +40,8 @@ $(LIB)/libobjc.so: | $(LIB)/$(SONAME)
 $(LIB)/libobjc-nsobject.so: | $(LIB)/$(NSOBJECT_SONAME)
 	ln -sf $(NSOBJECT_SONAME) $@
 
-# A copy under GCC's name would load as a second runtime.
-$(LIB)/libobjc-rs/gcc/libobjc.so.4: | $(LIB)/$(SONAME)
+# These are links, since a copy would load as a second runtime.
+$(OTHER_SONAMES): | $(LIB)/$(SONAME)
 	@mkdir -p $(@D)
 	ln -sf ../../$(SONAME) $@
 

@@ -11,7 +11,7 @@ DOC_DIR := $(STAGE)/share/doc/libobjc-rs
 
 STAGED += $(CMAKE_DIR)/libobjc-rs-config.cmake $(CMAKE_DIR)/libobjc-rs-config-version.cmake
 STAGED += $(DOC_DIR)/LICENSE-MIT $(DOC_DIR)/LICENSE-APACHE
-TEST_NEEDS += $(if $(CROSS),,cmake=cmake)
+TEST_NEEDS += $(if $(CROSS),,cmake=cmake '/usr/lib/*/libBlocksRuntime.so=libblocksruntime-dev')
 
 $(CMAKE_DIR)/%.cmake: packaging/cmake/%.cmake.in Cargo.toml
 	@mkdir -p $(@D)

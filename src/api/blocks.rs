@@ -3,10 +3,12 @@
 use super::c_types::{Class, Str, copy_text};
 use crate::blocks::captures::{self, Captured};
 use crate::blocks::{self, trampoline};
+use crate::compat::objfw;
+use crate::dispatch::send;
 use crate::edit::builtin;
 use crate::memory::counter::Counter;
 use crate::model::block::Block;
-use crate::model::{Imp, Runtime, encoding};
+use crate::model::{Imp, Runtime, encoding, known};
 use std::ffi::{c_char, c_int};
 use std::mem::MaybeUninit;
 use std::ptr;
@@ -18,6 +20,10 @@ pub extern "C-unwind" fn _Block_copy(block: Option<Block>) -> Option<Block> {
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_retainBlock(block: Option<Block>) -> Option<Block> {
+    if objfw::copies_its_blocks() {
+        // SAFETY: `-copy` takes no arguments, and a block's returns a block.
+        return unsafe { send(block?.as_object(), known::COPY) };
+    }
     blocks::copy(block?)
 }
 

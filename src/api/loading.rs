@@ -2,6 +2,7 @@
 
 use super::c_types::Class;
 use crate::compat::gcc_instances;
+use crate::edit::adoption;
 use crate::loader::{self, apple, gnustep2, legacy};
 use crate::model::ClassRef;
 use crate::{exceptions, startup};
@@ -13,6 +14,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 pub extern "C-unwind" fn __objc_load(image: &'static gnustep2::Image) {
     startup::start();
     gnustep2::load(image);
+    adoption::after_loading();
 }
 
 #[unsafe(no_mangle)]
@@ -23,12 +25,17 @@ pub extern "C-unwind" fn __objc_exec_class(module: &'static legacy::Module) {
         gcc_instances::note_gcc_module();
     }
     legacy::load(module);
+    adoption::after_loading();
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn __objc_load_apple(image: &'static apple::Image) {
     startup::start();
+    if !image.is_empty() {
+        exceptions::hooks::note_apple_image();
+    }
     apple::load(image);
+    adoption::after_loading();
 }
 
 /// What a class reference points to, one byte in, when the class is made on first use.

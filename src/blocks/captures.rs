@@ -53,6 +53,12 @@ pub struct SharedHeader {
     size: u32,
 }
 
+impl SharedHeader {
+    pub fn size_and_live_copy(&self) -> (u32, *const Self) {
+        (self.size, self.forwarding.load(Acquire))
+    }
+}
+
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 struct Shared(NonNull<SharedHeader>);

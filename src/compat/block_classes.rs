@@ -62,6 +62,19 @@ pub fn find_interposed() {
     }
 }
 
+/// For a symbol that has turned out to be a real class, which then needs no stand-in.
+pub fn forget_interposed(class: ClassRef) {
+    INTERPOSED
+        .iter()
+        .filter(|cell| cell.load(Relaxed) == class.as_ptr())
+        .for_each(|cell| cell.store(null_mut(), Relaxed));
+}
+
+/// Which of the stack, heap and global block classes has `class` as its exported symbol, whoever defines that.
+pub fn exported_as(class: ClassRef) -> Option<&'static BlockClass> {
+    [&STACK, &HEAP, &GLOBAL].into_iter().find(|it| it.exported.class() == class)
+}
+
 /// Whether `isa` is another library's `_NSConcreteStackBlock`, the only one too short to hold flags.
 #[inline(always)]
 pub fn is_interposed(isa: ClassRef) -> bool {

@@ -5,4 +5,5 @@
 pub mod block_classes;
 pub mod foundation;
 pub mod gcc_instances;
+pub mod objfw;
 pub mod symbols;

@@ -130,7 +130,9 @@ pub fn install(runtime: &mut Runtime) {
     install_gcc_classes(runtime);
     block_classes::find_interposed();
     let any_block = Blueprint::empty(runtime, ANY_BLOCK.class(), Text::new(c"_NSBlock"), None, Flags::NONE);
-    define(runtime, Blueprint { instance_side: with_methods(&[(c"copy", c"@16@0:8", copy_block as _)]), ..any_block });
+    let instance_side = with_methods(&[(c"copy", c"@16@0:8", copy_block as _)]);
+    let class_side = with_methods(&[(c"class", c"#16@0:8", itself as _)]);
+    define(runtime, Blueprint { instance_side, class_side, ..any_block });
     for (class, name, counting) in [
         (&block_classes::STACK, c"_NSConcreteStackBlock", Counting::StackBlock),
         (&block_classes::HEAP, c"_NSConcreteMallocBlock", Counting::HeapBlock),
@@ -199,16 +201,22 @@ pub fn give_blocks_a_root(root: ClassRef) -> bool {
     ANY_BLOCK.class().superclass().is_none() && hierarchy::set_superclass(ANY_BLOCK.class(), root)
 }
 
-/// Gives the block classes the names that they have in Apple's runtime. The old ones still find them.
+/// Gives the block classes the names that they have in Apple's runtime.
 pub fn give_blocks_apple_names(runtime: &mut Runtime) {
-    for (class, name) in [
-        (ANY_BLOCK.class(), c"NSBlock"),
-        (block_classes::STACK.class(), c"__NSStackBlock__"),
-        (block_classes::HEAP.class(), c"__NSMallocBlock__"),
-        (block_classes::GLOBAL.class(), c"__NSGlobalBlock__"),
-    ] {
-        if registry::claim_name(runtime, Text::new(name), class).is_ok() {
-            [class, class.metaclass()].into_iter().for_each(|half| half.rename(Text::new(name)));
-        }
+    rename(runtime, ANY_BLOCK.class(), c"NSBlock");
+    rename_blocks(runtime, [c"__NSStackBlock__", c"__NSMallocBlock__", c"__NSGlobalBlock__"]);
+}
+
+/// Takes names for the classes of stack, heap and global blocks.
+pub(super) fn rename_blocks(runtime: &mut Runtime, names: [&'static CStr; 3]) {
+    for (class, name) in [&block_classes::STACK, &block_classes::HEAP, &block_classes::GLOBAL].into_iter().zip(names) {
+        rename(runtime, class.class(), name);
+    }
+}
+
+/// The old name still finds the class.
+fn rename(runtime: &mut Runtime, class: ClassRef, name: &'static CStr) {
+    if registry::claim_name(runtime, Text::new(name), class).is_ok() {
+        [class, class.metaclass()].into_iter().for_each(|half| half.rename(Text::new(name)));
     }
 }

@@ -1,5 +1,6 @@
 //! Every change to a class, together with the caches and flags that it affects.
 
+pub mod adoption;
 pub mod builtin;
 pub mod hidden;
 pub mod hierarchy;

@@ -41,8 +41,9 @@ fn may_skip(runtime: &Runtime, class: ClassRef, selector: Sel) -> bool {
     let own = own_selectors(runtime, class);
     if [known::RETAIN, known::RELEASE, known::AUTORELEASE].contains(&selector) {
         // Unlike the others, this marker stays in force for a method that has been replaced, since
-        // a marked `-retain` may itself call `objc_retain`.
-        own.contains(known::COUNTING_MARKER)
+        // a marked `-retain` may itself call `objc_retain`. Those of our `NSObject`, which alone has
+        // the weak marker, never do.
+        own.contains(known::COUNTING_MARKER) && (is_original || !own.contains(known::WEAK_MARKER))
     } else if [known::ALLOC, known::ALLOC_WITH_ZONE, known::INIT].contains(&selector) {
         let metaclass = if class.is(Flags::META) { class } else { class.metaclass() };
         is_original && own_selectors(runtime, metaclass).contains(known::ALLOCATION_MARKER)

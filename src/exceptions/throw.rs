@@ -1,14 +1,15 @@
 //! Starting an exception, sending it on, and what happens when nothing takes it.
 
 use std::ffi::c_void;
+use std::fmt::Arguments;
 
 use super::cxx::Library;
-use super::hooks::{PREPROCESSOR, UNCAUGHT_HANDLER};
+use super::hooks::{self, PREPROCESSOR, UNCAUGHT_HANDLER};
 use super::record::{Hold, Record};
 use super::unwind::Exception;
 use super::{handlers, opaque};
 use crate::model::{ClassRef, Object, known};
-use crate::sys::fatal;
+use crate::sys::{fatal, report};
 use crate::{dispatch, memory};
 
 /// `@throw`.
@@ -97,13 +98,13 @@ pub(super) fn unhandled(exception: Exception) -> ! {
 pub extern "C-unwind" fn terminate() -> ! {
     match handlers::innermost() {
         Some(exception) => stop(exception),
-        None => fatal!("objc_terminate was called, as when an exception leaves a cleanup during unwinding"),
+        None => end(format_args!("objc_terminate was called, as when an exception leaves a cleanup during unwinding")),
     }
 }
 
 fn stop(exception: Exception) -> ! {
     let Some(record) = Record::of(exception) else {
-        fatal!("uncaught foreign exception of class {:#018x}", exception.class())
+        end(format_args!("uncaught foreign exception of class {:#018x}", exception.class()))
     };
     let Some(object) = record.object() else {
         if let Some(handler) = Library::find().and_then(Library::terminate_handler) {
@@ -118,8 +119,19 @@ fn stop(exception: Exception) -> ! {
         handler(object);
     }
     match (object, class) {
-        (_, Some(class)) => fatal!("uncaught exception of class {class}"),
-        (Some(object), None) => fatal!("uncaught exception {:p}, which has no class", object.as_ptr()),
-        (None, None) => fatal!("uncaught exception: nil was thrown"),
+        (_, Some(class)) => end(format_args!("uncaught exception of class {class}")),
+        (Some(object), None) => end(format_args!("uncaught exception {:p}, which has no class", object.as_ptr())),
+        (None, None) => end(format_args!("uncaught exception: nil was thrown")),
     }
+}
+
+/// Apple's runtime ends a program through `std::terminate`, where crash reporters listen. The others abort.
+fn end(cause: Arguments<'_>) -> ! {
+    report::print(cause);
+    if let Some(handler) = hooks::ends_through_cxx().then(Library::find).flatten().and_then(Library::terminate_handler)
+    {
+        // SAFETY: it takes nothing.
+        unsafe { handler() }
+    }
+    std::process::abort()
 }

@@ -93,7 +93,7 @@ pub struct Protocol {
 
 impl Image {
     /// The start-up object is also linked into images of other formats, and into plain C.
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         let references = self.selector_references.entries().len()
             + self.message_references.entries().len()
             + self.class_references.entries().len();

@@ -32,6 +32,12 @@ pub struct Guest {
     users: usize,
 }
 
+impl Guest {
+    fn unused() -> Self {
+        Self { lock: Box::new(RawLock::new()), users: 0 }
+    }
+}
+
 pub static MONITORS: SideTable<Guest, 1, Resident> = SideTable::new();
 
 #[inline(always)]
@@ -63,13 +69,30 @@ fn enter_through_stripe(address: usize, resident: &Resident) {
         return resident.object.store(address, Relaxed);
     }
     let lock = stripe.entries(|guests| {
-        let guest = guests.get_or_insert_with(address, || Guest { lock: Box::new(RawLock::new()), users: 0 });
+        let guest = guests.get_or_insert_with(address, Guest::unused);
         guest.users += 1;
         NonNull::from(&*guest.lock)
     });
     drop(stripe);
     // SAFETY: the guest stays until this thread, one of its users, exits.
     unsafe { lock.as_ref() }.acquire();
+}
+
+/// Enters unless another thread has.
+pub fn try_enter(object: Object) -> bool {
+    let address = object.address();
+    let resident = &MONITORS.stripe(address).extra;
+    let stripe = MONITORS.lock(address);
+    if resident.object.load(Relaxed) == address {
+        return resident.lock.try_acquire();
+    }
+    // A new guest's lock is free, so no guest is left without a user.
+    stripe.entries(|guests| {
+        let guest = guests.get_or_insert_with(address, Guest::unused);
+        let is_entered = guest.lock.try_acquire();
+        guest.users += usize::from(is_entered);
+        is_entered
+    })
 }
 
 /// Returns false if this thread has not entered.

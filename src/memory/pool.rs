@@ -7,7 +7,7 @@ use super::counter::{Counter, Keeper};
 use super::hand_off::Site;
 use super::ownership::{on_heap_with, ready_class};
 use super::{release, retain, stack_block};
-use crate::compat::foundation;
+use crate::compat::{foundation, objfw};
 use crate::dispatch::{responds, send, send_with};
 use crate::model::events::{self, Event};
 use crate::model::object::in_memory;
@@ -113,7 +113,7 @@ impl Stack {
     /// `kept` is an object that was autoreleased with no pool.
     fn warn_of_no_pool(self, kept: Object) {
         let is_quiet = foundation::is_loaded() || thread::current().stage.get() == Stage::Exiting;
-        if !is_quiet && !self.0.has_warned.replace(true) {
+        if !is_quiet && !self.0.has_warned.replace(true) && !objfw::is_loaded() {
             warning!(
                 "the {} at {:p} was autoreleased with no pool in place, and is kept until the thread ends",
                 kept.class().visible(),
@@ -192,6 +192,10 @@ unsafe fn pop_unusual(token: *mut c_void) {
             // Foundation does this with pools that an exception abandoned.
             warning!("the autorelease pool token {token:p} is stale: a pool outside it has been popped");
         }
+    } else if token.addr() == usize::MAX {
+        // ObjFW's token for all of a thread's pools.
+        stack.drain_to(0);
+        stack.set_open(false);
     // SAFETY: the caller's promise.
     } else if let Some(pool) = unsafe { Object::from_ptr(token) } {
         if foundation::own_pools().is_none() {
@@ -223,6 +227,16 @@ pub fn autorelease(object: Id) -> Id {
     object
 }
 
+/// For a root class's own `-autorelease`. Runs user code.
+#[inline(always)]
+pub fn autorelease_without_message(object: Id) -> Id {
+    if !push_quickly(object) {
+        return in_memory(object).map_or(object, |object| add_or_warn(object, ready_class(object)));
+    }
+    Stack::current().0.returned_to.set(0);
+    object
+}
+
 /// Whether the object's class must be sent `-autorelease`.
 fn is_overridden(object: Object, class: ClassRef) -> bool {
     match Keeper::of(object, class) {
@@ -237,13 +251,19 @@ fn autorelease_slowly(object: Object) -> Id {
     let class = ready_class(object);
     let running_override = &thread::current().autoreleasing;
     let is_from_override = running_override.replace(0) == object.address();
-    let stack = Stack::current();
-    stack.0.returned_to.set(0);
     if !is_from_override && is_overridden(object, class) {
+        Stack::current().0.returned_to.set(0);
         let _scope = thread::replace_for_scope(running_override, object.address());
         // SAFETY: `-autorelease` takes no arguments and returns an object.
         return unsafe { send(object, known::AUTORELEASE) };
     }
+    add_or_warn(object, class)
+}
+
+#[inline(never)]
+fn add_or_warn(object: Object, class: ClassRef) -> Id {
+    let stack = Stack::current();
+    stack.0.returned_to.set(0);
     if add(object, class) && !stack.0.is_open.get() {
         events::raise(Event::AutoreleasedWithoutPool { object, is_result: false });
         stack.warn_of_no_pool(object);

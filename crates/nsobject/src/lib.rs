@@ -13,7 +13,6 @@ mod block;
 mod literals;
 mod object;
 mod pool;
-mod protocol_class;
 mod protocols;
 mod runtime;
 mod selectors;
@@ -64,6 +63,5 @@ extern "C-unwind" fn register() {
     unsafe {
         literals::register_tag();
         block::adopt_classes();
-        protocol_class::adopt();
     }
 }

@@ -66,6 +66,7 @@ class! {
             ArcCompliantRetainRelease => nothing,
             Init => itself,
             Dealloc => dealloc,
+            Finalize => nothing,
             Retain => retain,
             Release => release,
             Autorelease => autorelease,
@@ -160,7 +161,7 @@ unsafe extern "C-unwind" fn release(this: Id, _: Sel) {
 
 unsafe extern "C-unwind" fn autorelease(this: Id, _: Sel) -> Id {
     // SAFETY: the sender gives up a reference that it owns.
-    unsafe { runtime::objc_autorelease(this) }
+    unsafe { runtime::_objc_rootAutorelease(this) }
 }
 
 extern "C-unwind" fn retain_count(this: Id, _: Sel) -> usize {

@@ -33,10 +33,10 @@ pub type Zone = *mut c_void;
 unsafe extern "C-unwind" {
     pub fn __objc_load(image: *mut Image);
     pub fn _Block_copy(block: Id) -> Id;
+    pub fn _objc_rootAutorelease(object: Id) -> Id;
     pub fn class_addMethod(class: Class, name: Sel, imp: Imp, types: *const c_char) -> Bool;
     pub fn class_addProtocol(class: Class, protocol: Id) -> Bool;
     pub fn class_conformsToProtocol(class: Class, protocol: Id) -> Bool;
-    pub fn class_setSuperclass(class: Class, superclass: Class) -> Class;
     pub fn objc_adopt_block_classes_np(root: Class) -> Bool;
     pub fn objc_autorelease(object: Id) -> Id;
     pub fn objc_autoreleasePoolPop(token: *mut c_void);
@@ -45,7 +45,6 @@ unsafe extern "C-unwind" {
     pub fn objc_registerSmallObjectClass_np(class: Class, tag: usize) -> Bool;
     pub fn objc_release_fast_np(object: Id);
     pub fn object_dispose(object: Id) -> Id;
-    pub fn protocol_getName(protocol: Id) -> *const c_char;
     fn objc_msgSend();
 
     pub safe fn _objc_rootTryRetain(object: Id) -> Bool;

@@ -68,6 +68,7 @@ selectors! {
     Description c"description" GIVES_OBJECT;
     DoesNotRecognizeSelector c"doesNotRecognizeSelector:" c"v24@0:8:16";
     Drain c"drain" ACTION;
+    Finalize c"finalize" ACTION;
     ForwardInvocation c"forwardInvocation:" TAKES_OBJECT;
     ForwardingTargetForSelector c"forwardingTargetForSelector:" OBJECT_FOR_SELECTOR;
     Hash c"hash" GIVES_COUNT;

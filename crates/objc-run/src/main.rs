@@ -42,11 +42,11 @@ fn library_folder() -> Result<PathBuf, Failure> {
 }
 
 /// A list for the dynamic loader, of those entries that are not empty.
-fn list(entries: [Option<OsString>; 2]) -> OsString {
+fn list(entries: impl IntoIterator<Item = Option<OsString>>) -> OsString {
     entries.into_iter().flatten().filter(|entry| !entry.is_empty()).collect::<Vec<_>>().join(OsStr::new(":"))
 }
 
-/// Preloading outranks a program's own search path, and the folder keeps GCC's library from loading.
+/// Preloading outranks a program's own search path, and the folders keep other runtimes from loading.
 fn choose_runtime(command: &mut Command) -> Result<(), Failure> {
     let folder = library_folder()?;
     let (library, name) = (folder.join("libobjc.so.4.6"), folder.to_string_lossy());
@@ -60,8 +60,8 @@ fn choose_runtime(command: &mut Command) -> Result<(), Failure> {
     let preloaded = if name.contains(' ') { "libobjc.so.4".into() } else { library.into() };
     // A sanitizer's library has to stay first.
     command.env("LD_PRELOAD", list([std::env::var_os("LD_PRELOAD"), Some(preloaded)]));
-    let gcc_folder = folder.join("libobjc-rs/gcc");
-    command.env("LD_LIBRARY_PATH", list([Some(gcc_folder.into()), std::env::var_os("LD_LIBRARY_PATH")]));
+    let links = ["gcc", "objfw", "blocks"].map(|runtime| Some(folder.join("libobjc-rs").join(runtime).into()));
+    command.env("LD_LIBRARY_PATH", list(links.into_iter().chain([std::env::var_os("LD_LIBRARY_PATH")])));
     Ok(())
 }
 

@@ -11,6 +11,7 @@ use super::members::CompiledProtocol;
 use super::placement::Placement;
 use super::reader::{Reader, stop_at_unknown_version};
 use super::records::{GnuProtocols, ListAt, Name, NamedMethod, list_header};
+use crate::compat::objfw;
 use crate::model::class::RawClass;
 use crate::model::protocol::{Contents, MethodDescription};
 use crate::model::selector::RawSelector;
@@ -156,24 +157,25 @@ pub fn load(module: &'static Module) {
             terminated(constants.read()),
         )
     };
-    if is_from_gcc_runtime(address, classes) {
+    if is_from_displaced_runtime(address, classes) {
         return;
     }
     let mut reader = Reader::begin(address);
     selectors.iter().for_each(|selector| _ = reader.selectors.adopt(selector));
     let is_from_clang = categories.iter().any(|category| category.class_name.bytes() == PROTOCOL_HOLDER);
     let mut file = File { reader, has_fragile_ivars: module.has_gcc_abi(), is_from_clang };
-    classes.iter().for_each(|&class| file.read_class(class));
+    classes.iter().filter(|&&class| objfw::note_listed_class(class)).for_each(|&class| file.read_class(class));
     constants.iter().for_each(|&list| file.read_constants(list));
     categories.iter().for_each(|category| file.read_category(category));
     file.reader.finish_file();
 }
 
-/// GCC's runtime stays loaded when this one is preloaded. Each of its files that has a class defines
-/// one that this runtime has too.
-fn is_from_gcc_runtime(module: usize, classes: List<ClassRef>) -> bool {
+/// GCC's runtime or ObjFW's stays loaded when this one is preloaded. Each of their files that has a
+/// class defines one that this runtime has too.
+fn is_from_displaced_runtime(module: usize, classes: List<ClassRef>) -> bool {
     let is_built_in = |name: Text<'_>| matches!(name.bytes(), b"Object" | b"Protocol" | b"NXConstantString");
-    classes.iter().any(|&class| name_of(class).is_some_and(is_built_in)) && image::has_soname(module, c"libobjc.so.4")
+    classes.iter().any(|&class| name_of(class).is_some_and(is_built_in))
+        && [c"libobjc.so.4", c"libobjfwrt.so.1"].into_iter().any(|soname| image::has_soname(module, soname))
 }
 
 impl File {

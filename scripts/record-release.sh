@@ -21,7 +21,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 record=$work/record
 
-make -C "$checkout" install PREFIX="$work/prefix"
+make -C "$checkout" install ARCH=x86_64 PREFIX="$work/prefix"
 mkdir -p "$record/prefix"
 cd "$work/prefix"
 find . ! -type d -printf '%P\n' | sort >"$record/paths.txt"

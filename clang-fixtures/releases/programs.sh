@@ -30,7 +30,7 @@ install_release() {
   cp --recursive "$1/prefix" prefix
   for exports in prefix/lib/*.exports; do
     soname=$(basename "$exports" .exports)
-    LC_ALL=C sort -k 5 "$exports" | awk -f "$parts/stub.awk" >stub.s
+    LC_ALL=C sort -k 5 "$exports" | awk -v "arch=$ARCH" -f "$parts/stub.awk" >stub.s
     "${clang[@]}" -shared -nostdlib "-Wl,-soname,$soname" stub.s -o "prefix/lib/$soname"
     ln -s "$soname" "prefix/lib/${soname%.so.*}.so"
   done

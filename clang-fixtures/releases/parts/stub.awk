@@ -1,4 +1,5 @@
-# Turns a record of exports, sorted by its last column, into assembly for either CPU that defines them.
+# Turns a record of exports, sorted by its last column, into assembly that defines them.
+# The record is of x86_64. The libraries for aarch64 differ only in having no weak names.
 { name = "\"" $1 "\"" }
 
 $2 == "FUNC" {
@@ -12,7 +13,7 @@ $5 != variable {
 }
 
 {
-  print ($4 == "WEAK" ? ".weak " : ".globl ") name
+  print ($4 == "WEAK" && arch == "x86_64" ? ".weak " : ".globl ") name
   print ".set " name ", 1b\n.type " name ", %object\n.size " name ", " $3
 }
 

@@ -1,5 +1,5 @@
 /* With no memory left, a call that can fail returns nil and works again later. Any other says why
- * the program stops. */
+ * the program stops; for the runtime's own tables, in the words of Rust's standard library. */
 // test-needs: blocks
 // test-matrix: few
 // test-env: OBJC_HEAP=malloc
@@ -14,13 +14,13 @@
 // test-stderr: libobjc: out of memory for a __block variable
 // test-case: weak
 // test-exit: abort
-// test-stderr: libobjc: out of memory for
+// test-stderr: memory allocation of
 // test-case: cache
 // test-exit: abort
-// test-stderr: libobjc: out of memory for
+// test-stderr: memory allocation of
 // test-case: selector
 // test-exit: abort
-// test-stderr: libobjc: out of memory for
+// test-stderr: memory allocation of
 #include "root.h"
 #include <Block.h>
 

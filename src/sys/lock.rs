@@ -138,6 +138,9 @@ impl RawLock {
                 sleep = SHORTEST_SLEEP;
                 waited_for_fork += sleep;
             }
+            if sleep == LONGEST_SLEEP {
+                reservation::stop_keeping_gate();
+            }
             let Some(left) = patience.checked_sub(sleep) else { return false };
             patience = left;
             futex_wait(&self.has_sleepers, 1, Some(sleep));

@@ -13,6 +13,9 @@
 //! `malloc`, which `fork` locks after the gate. Another allocator's handler may lock it before, and a
 //! borrower that allocated would then stop the fork for good. There the gate only guards the start of
 //! a section. If the copy falls within one, the child finds that lock *lost*, and stops if it needs it.
+//!
+//! A thread that forks from inside the runtime holds locks while it waits at the gate. So a borrower
+//! that waits long for another lock [opens the gate](stop_keeping_gate), at the same risk to the child.
 
 use super::{RawLock, futex_wake};
 use crate::sys::weak_import::weak_import;
@@ -44,6 +47,28 @@ static HAS_STALLED: AtomicBool = AtomicBool::new(false);
 // ORDERING: set once, at start-up. False is safe whatever the allocator.
 pub static MALLOC_IS_GLIBCS: AtomicBool = AtomicBool::new(false);
 
+/// The borrower that keeps the gate closed, or zero, and for how many locks it does.
+// ORDERING: both are written behind the gate, and only this thread stores its own id.
+static GATE_KEEPER: AtomicUsize = AtomicUsize::new(0);
+static GATE_DEPTH: AtomicUsize = AtomicUsize::new(0);
+
+/// Undoes one closing of the gate. Returns false if this thread does not keep it.
+fn open_kept_gate() -> bool {
+    let is_keeper = GATE_KEEPER.load(Relaxed) == thread::id();
+    if is_keeper {
+        if GATE_DEPTH.fetch_sub(1, Relaxed) == 1 {
+            GATE_KEEPER.store(0, Relaxed);
+        }
+        OBJC_OPEN_GATE.inspect(|open| open());
+    }
+    is_keeper
+}
+
+/// Lets a fork go ahead although this thread has borrowed locks.
+pub(super) fn stop_keeping_gate() {
+    while open_kept_gate() {}
+}
+
 /// Call before [`RawLock::reserve`].
 pub fn begin() {
     HAS_STALLED.store(false, Relaxed);
@@ -73,7 +98,7 @@ impl RawLock {
         // ORDERING: Release pairs with the Acquire in `borrow` and `acquire_if_free`.
         self.owner.store(owner, Release);
         if marks & HOLDS_GATE != 0 {
-            OBJC_OPEN_GATE.inspect(|open| open());
+            open_kept_gate();
         }
         self.wake_all();
     }
@@ -146,6 +171,10 @@ impl RawLock {
             return false;
         }
         tsan::acquire(self);
+        if keeps_gate {
+            GATE_KEEPER.store(thread::id(), Relaxed);
+            GATE_DEPTH.fetch_add(1, Relaxed);
+        }
         self.reentries.set(if keeps_gate { MARKS } else { BORROWED });
         // Another thread's fork may have begun since the gate was found needless.
         let is_allowed = needs_gate || [0, thread::id()].contains(&FORKING_THREAD.load(Relaxed));

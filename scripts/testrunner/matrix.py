@@ -17,6 +17,9 @@ OBJC_COMPILERS = [
 ]
 C_COMPILERS = [("new-clang", ""), ("gcc", "")]
 PLAIN = Variant("new-clang", "", False, "O2")
+# clang sends messages in the same way under these ABIs. They differ in metadata, which is the same
+# on every CPU, so under an emulator they take turns.
+LOOKUP_FAMILIES = ("gnustep-1", "objfw", "gcc-abi")
 LINKERS = ("lld", "bfd", "lld", "gold")
 
 
@@ -68,17 +71,20 @@ def every_job(test: Test, toolchain: Toolchain) -> list[Job]:
     return jobs
 
 
-def group_of(variant: Variant) -> str:
+def group_of(variant: Variant, emulated: bool) -> str:
     """The covering matrix has a variant from each group."""
     if variant.compiler == "gcc":
         return "gcc"
     family = family_of(variant.abi)
+    if emulated and family in LOOKUP_FAMILIES:
+        return "lookup"
     return variant.abi if family == "gnustep-2" else family
 
 
 def covering(jobs: list[Job], toolchain: Toolchain) -> list[Job]:
     """Takes from each group the variant least like those already taken."""
     chosen: list[Job] = []
+    groups = {job.variant: group_of(job.variant, toolchain.emulated) for job in jobs}
 
     def overlap(job: Job) -> tuple[int, int, int, int]:
         mine, rest = job.variant, [other.variant for other in chosen]
@@ -90,14 +96,14 @@ def covering(jobs: list[Job], toolchain: Toolchain) -> list[Job]:
             )
 
         repeats = sum(each == mine for each in rest)
-        in_group = [each for each in rest if group_of(each) == group_of(mine)]
+        in_group = [each for each in rest if groups[each] == groups[mine]]
         return repeats, shared(in_group), shared(same_family), turn(toolchain.arch + job.name)
 
-    for group in dict.fromkeys(group_of(job.variant) for job in jobs):
-        members = [job for job in jobs if group_of(job.variant) == group]
+    for group in dict.fromkeys(groups.values()):
+        members = [job for job in jobs if groups[job.variant] == group]
         runnable = [job for job in members if not job.settings.values("skip")] or members
         # The main ABI gets a second, opposite variant, except where running is slow.
-        count = 2 if group.startswith("gnustep-2") and not toolchain.emulated else 1
+        count = 2 if group == "gnustep-2.2" and not toolchain.emulated else 1
         for _ in range(min(count, len(runnable))):
             chosen.append(min(runnable, key=overlap))
     return chosen

@@ -150,5 +150,6 @@ pub fn current() -> List {
     let (start, own_stack) = (stack::here(), stack::bounds());
     let stack_end = if own_stack.contains(&start.bottom) { own_stack.end } else { 0 };
     let known = SITES.lock().walk(start, stack_end);
-    known.unwrap_or_else(|| unwind_and_learn(start, stack_end))
+    // As a tail call it would not find this frame on the stack.
+    known.unwrap_or_else(|| std::hint::black_box(unwind_and_learn(start, stack_end)))
 }

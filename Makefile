@@ -2,7 +2,7 @@
 # make run        installs what is missing, builds, and runs the tour in examples/
 # make test       the same set-up, then every test; FILTER=text picks some, MATRIX=full runs more
 # make bench      times this runtime beside others; scripts/make/bench.mk lists the options
-# make test-foundation   builds Debian's GNUstep Foundation against it and runs its tests
+# make foundation, make test-foundation   build Debian's GNUstep Foundation against it, and run its tests
 # make soak, make sanitize   long runs of the stress program, and of the checkers; see scripts/make/stress.mk
 # make lint       formatters and linters
 # make install    copies the staged prefix to DESTDIR/PREFIX

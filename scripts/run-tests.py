@@ -8,6 +8,7 @@ Sources are compiled with -Wall -Wextra -Werror -fexceptions, and by clang with 
 
 A script runs once, in an empty folder, with ROOT (the checkout), BUILD, PREFIX, PKG_CONFIG_PATH,
 ARCH, CROSS (the prefix of the target's gcc and binutils), CLANG (a command) and EMULATOR set.
+FOUNDATION is the prefix of a gnustep-base built for the gnustep-2 ABI, or is empty if there is none.
 
 Variants
     A source is built as several variants. Each has these tags:
@@ -23,7 +24,8 @@ Variants
 
     A CONDITION is a list of terms that must all hold. A term is TAG, !TAG or choices such as A|B.
     By default a test runs under every ABI that it allows, while the compiler, linker, ARC mode and
-    optimisation level take turns. `--matrix full` runs every combination.
+    optimisation level take turns. Under an emulator, clang's gnustep-1, objfw and gcc-abi take
+    turns too. `--matrix full` runs every combination.
 
 Directives
     These are comment lines, `// test-NAME: VALUE` (`# test-...` in a script). Any may be repeated,
@@ -38,6 +40,7 @@ Directives
     test-link-flags: FLAG ...    For linking the program; after the objects.
     test-library-flags: FLAG ...    For linking each library and plug-in.
     test-link: WORD ...      nsobject     link libobjc-nsobject too
+                             foundation   build with the Foundation in FOUNDATION, or be skipped
                              static       link with -static
                              plain        use a bare -lobjc in place of pkg-config's flags
                              no-runtime   link the program (not its libraries) without libobjc

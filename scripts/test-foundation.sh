@@ -2,7 +2,7 @@
 # Builds Debian's gnustep-base source package with clang against an installed runtime, then runs
 # the test directories that lean hardest on the runtime. They run without a network.
 #
-# Usage: test-foundation.sh RUNTIME_PREFIX WORK_DIRECTORY
+# Usage: test-foundation.sh [--build-only] RUNTIME_PREFIX WORK_DIRECTORY
 #
 # Foundation is left installed in WORK_DIRECTORY/prefix.
 set -euo pipefail
@@ -86,7 +86,9 @@ run_tests() {
   unshare --map-root-user --net gnustep-tests "${test_directories[@]}"
 }
 
-(($# == 2)) || fail "usage: test-foundation.sh RUNTIME_PREFIX WORK_DIRECTORY"
+build_only=false
+if [[ ${1:-} == --build-only ]]; then build_only=true; shift; fi
+(($# == 2)) || fail "usage: test-foundation.sh [--build-only] RUNTIME_PREFIX WORK_DIRECTORY"
 [[ -e $1/lib/libobjc.so.4.6 ]] || fail "no lib/libobjc.so.4.6 under $1"
 CC=${CLANG:-$("$(dirname "$0")/newest-clang.sh")} || fail "clang is not installed"
 export CC
@@ -114,5 +116,6 @@ step unpack
 step copy_makefiles
 step configure
 step build
+if $build_only; then exit; fi
 step run_tests
 grep -E '^ *[0-9]+ (Passed|Failed|Dashed|Skipped)' "$work/run_tests.log"

@@ -1,5 +1,6 @@
 # make soak [MINUTES=10] [SEED=1]   runs the stress program again and again, each time with the next seed
 # make sanitize [FILTER=text]       runs the tests under AddressSanitizer, ThreadSanitizer and valgrind
+# make sanitize-sample              the same for a few topics, under AddressSanitizer and valgrind
 
 MINUTES ?= 10
 SEED ?= 1
@@ -12,7 +13,7 @@ endif
 
 RUN_TESTS = $(PYTHON) scripts/run-tests.py --arch $(ARCH)
 
-.PHONY: soak sanitize test-assertions test-tsan
+.PHONY: soak sanitize sanitize-sample test-assertions test-tsan
 
 soak:
 	@scripts/setup.sh build tests $(CROSS_TEST_NEEDS)
@@ -25,6 +26,13 @@ sanitize:
 	status=0; for checker in $(CHECKERS); do \
 	    $(RUN_TESTS) --build $(BUILD) --checker $$checker $(FILTER) || status=1; \
 	done; exit $$status
+
+# The topics that free the most memory. valgrind, which is slow, also sees the runtime's own reads.
+sanitize-sample:
+	@$(MAKE) --no-print-directory sanitize CHECKERS=asan FILTER=clang-fixtures/memory/
+	@$(MAKE) --no-print-directory sanitize CHECKERS=asan FILTER=clang-fixtures/exceptions/
+	@$(MAKE) --no-print-directory sanitize CHECKERS=valgrind FILTER=clang-fixtures/blocks/
+	@$(MAKE) --no-print-directory sanitize CHECKERS=valgrind FILTER=clang-fixtures/nsobject/
 
 # A build with debug assertions checks the order of every lock that the stress program takes.
 test-assertions:

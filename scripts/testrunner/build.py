@@ -76,10 +76,13 @@ class Builder:
     def build(self, job: Job, settings: Settings, folder: Path) -> Path:
         """Builds every image of `job` in `folder`, and returns the program."""
         linked: list[str] = []
+        headers: list[str] = []
+        if "foundation" in settings.words("link"):
+            headers, linked = self.toolchain.foundation_flags()
         for kind in ("library", "plugin"):
             images: dict[str, list[Unit]] = {}
             for name, *unit in map(shlex.split, settings.values(kind)):
-                images.setdefault(name, []).append(unit_of(job, settings, *unit, "-fPIC"))
+                images.setdefault(name, []).append(unit_of(job, settings, *unit, *headers, "-fPIC"))
             for name, units in images.items():
                 image = folder / f"{name}.so"
                 flags = ["-shared", *linked, *settings.words("library-flags")]
@@ -88,7 +91,8 @@ class Builder:
                     linked.append(f"-Wl,--push-state,--no-as-needed,{image},--pop-state")
 
         units = [
-            unit_of(job, settings, *shlex.split(u)) for u in ["self", *settings.values("unit")]
+            unit_of(job, settings, *shlex.split(unit), *headers)
+            for unit in ["self", *settings.values("unit")]
         ]
         flags = [*linked, *settings.words("link-flags")]
         if settings.values("plugin"):

@@ -23,7 +23,7 @@ VALUES = {
     "flags": ".*",
     "link-flags": ".*",
     "library-flags": ".*",
-    "link": r"((nsobject|static|plain|no-runtime|bfd|gold|lld)( +|$))+",
+    "link": r"((nsobject|foundation|static|plain|no-runtime|bfd|gold|lld)( +|$))+",
     "unit": UNIT,
     "library": rf"\S+ +{UNIT}",
     "plugin": rf"\S+ +{UNIT}",

@@ -54,6 +54,7 @@ def script_environment(toolchain: Toolchain) -> dict[str, str]:
         "CROSS": toolchain.cross,
         "CLANG": " ".join(toolchain.driver("new-clang")),
         "EMULATOR": " ".join(toolchain.emulator),
+        "FOUNDATION": str(toolchain.foundation or ""),
     }
 
 

@@ -52,6 +52,9 @@ class Toolchain:
         self._has_lld = {name for name in COMPILERS if self._finds(name, "ld.lld")} - {"gcc"}
         self._cross_libcxx = Path(output_of(str(ROOT / "scripts/cache-dir.sh")), f"libcxx-{arch}")
         self.has_libcxx = self._finds_libcxx()
+        # Nothing here builds a Foundation for another CPU.
+        foundation = "" if self.emulated else os.environ.get("FOUNDATION")
+        self.foundation = Path(foundation).resolve() if foundation else None
         self._package_flags: dict[tuple[str, ...], list[str]] = {}
 
     def _finds(self, compiler: str, program: str) -> bool:
@@ -88,6 +91,16 @@ class Toolchain:
         if linker == "lld":
             return compiler in self._has_lld
         return shutil.which(f"{self.cross}ld.{linker}") is not None
+
+    def foundation_flags(self) -> tuple[list[str], list[str]]:
+        """The flags that compile, and those that link, with the Foundation in FOUNDATION."""
+        if not self.foundation:
+            raise Unavailable("FOUNDATION is not set; see `make foundation`")
+        include, lib = self.foundation / "include", self.foundation / "lib"
+        return (
+            ["-DGNUSTEP", f"-isystem{include}", f"-isystem{include}/GNUstep"],
+            [f"-Wl,-rpath,{lib}", str(lib / "libgnustep-base.so")],
+        )
 
     def link_flags(self, *query: str) -> list[str]:
         """What pkg-config answers to `--libs QUERY` for the staged prefix."""

@@ -49,5 +49,9 @@ def run_table(table: Table, turns: int) -> list[Result]:
 
     ratios = [result.ratio for result in results if result.ratio and result.row.unit in TIME_UNITS]
     if table.against_peer and len(ratios) > 1:
-        print(line("geometric mean of times", "", "", "", figure(statistics.geometric_mean(ratios)), ""))
+        print(
+            line(
+                "geometric mean of times", "", "", "", figure(statistics.geometric_mean(ratios)), ""
+            )
+        )
     return results

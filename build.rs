@@ -1,4 +1,4 @@
-//! Sets up the link of `libobjc.so`, and builds the start-up object that goes into users' images.
+//! Sets up the link of `libobjc.so`, and builds the start-up objects that go into users' images.
 
 #[path = "packaging/link.rs"]
 mod link;
@@ -11,8 +11,9 @@ fn main() -> io::Result<()> {
 
     println!("cargo::rerun-if-changed=packaging/startup");
     println!("cargo::rerun-if-changed=include");
+    let names = ["apple-start", "foundation-start"];
     let objects = cc::Build::new()
-        .file("packaging/startup/apple-start.c")
+        .files(names.map(|name| format!("packaging/startup/{name}.c")))
         .include("include")
         .debug(false)
         .warnings_into_errors(true)
@@ -20,5 +21,8 @@ fn main() -> io::Result<()> {
         .flag_if_supported("-fcf-protection=full")
         .flag_if_supported("-mbranch-protection=standard")
         .compile_intermediates();
-    fs::copy(&objects[0], link::products_dir().join("apple-start.o")).map(drop)
+    for (name, object) in names.into_iter().zip(objects) {
+        fs::copy(object, link::products_dir().join(format!("{name}.o")))?;
+    }
+    Ok(())
 }

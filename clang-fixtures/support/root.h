@@ -3,6 +3,11 @@
 #ifndef TEST_ROOT_H
 #define TEST_ROOT_H
 
+#ifdef ON_FOUNDATION
+#import <Foundation/NSObject.h>
+#undef RELEASE
+#endif
+
 #include "check.h"
 #include <objc/message.h>
 #include <objc/objc-arc.h>
@@ -40,8 +45,13 @@
 
 #define NOINLINE __attribute__((noinline))
 
-/* The runtime keeps the reference count. `alive` is ALIVE until -[Root dealloc]. */
+/* `alive` is ALIVE until -[Root dealloc]. */
 enum { ALIVE = 0x600dc0de };
+
+#ifdef ON_FOUNDATION
+#include "../foundation/support/root-on-foundation.h"
+#else
+/* The runtime keeps the reference count. */
 __attribute__((objc_root_class))
 @interface Root { Class isa; @public volatile long alive; }
 + (Class)class;
@@ -85,6 +95,7 @@ static volatile long live;
 - (id)autorelease { return objc_autorelease(self); }
 #endif
 @end
+#endif
 #endif
 
 #endif

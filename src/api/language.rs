@@ -25,7 +25,7 @@ pub extern "C" fn objc_sync_exit(object: Id) -> c_int {
 
 type MutationHandler = extern "C-unwind" fn(Id);
 
-static MUTATION_HANDLER: Hook<MutationHandler> = Hook::unset();
+pub(super) static MUTATION_HANDLER: Hook<MutationHandler> = Hook::unset();
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_enumerationMutation(collection: Id) {

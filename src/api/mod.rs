@@ -19,6 +19,7 @@ mod classes;
 mod diagnostics;
 mod encoding;
 mod exceptions;
+mod foundation;
 mod gcc_locks;
 mod gcc_malloc;
 mod gcc_threads;

@@ -26,7 +26,9 @@ pub extern "C-unwind" fn _objc_rootRelease(object: Id) {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn _objc_rootReleaseWasZero(object: Id) -> bool {
-    object.zip(object.and_then(own_counter)).is_some_and(|(object, counter)| ownership::drop_owner(object, counter))
+    object
+        .zip(object.and_then(own_counter))
+        .is_some_and(|(object, counter)| ownership::drop_owner_for_caller(object, counter))
 }
 
 #[unsafe(no_mangle)]

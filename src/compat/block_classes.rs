@@ -18,18 +18,20 @@ pub struct BlockClass {
 }
 
 macro_rules! block_class {
-    ($constant:ident, $symbol:ident) => {
+    ($constant:ident, $symbol:ident $(, $metaclass_symbol:literal)?) => {
         pub static $constant: BlockClass = {
             #[unsafe(no_mangle)]
             static $symbol: OwnClass = OwnClass::new(&raw const METACLASS);
             static STAND_IN: OwnClass = OwnClass::new(&raw const METACLASS);
+            $(#[unsafe(export_name = $metaclass_symbol)])?
             static METACLASS: OwnClass = OwnClass::new(ptr::null());
             BlockClass { exported: &$symbol, metaclass: &METACLASS, stand_in: &STAND_IN }
         };
     };
 }
 
-block_class!(STACK, _NSConcreteStackBlock);
+// With its metaclass, `packaging/startup/foundation-start.c` defines this one ahead of the Foundation.
+block_class!(STACK, _NSConcreteStackBlock, "_OBJC_METACLASS__NSConcreteStackBlock");
 block_class!(HEAP, _NSConcreteMallocBlock);
 block_class!(GLOBAL, _NSConcreteGlobalBlock);
 // These two belong to garbage collection; no block is ever given them.

@@ -1,9 +1,9 @@
-//! GNUstep's Foundation: its autorelease pools and its zombies.
-//! `clang-fixtures/foundation/` pins both against the real library.
+//! GNUstep's Foundation: its autorelease pools, its zombies and its last releases.
+//! `clang-fixtures/foundation/` pins them against the real library.
 
 use crate::model::class::RawClass;
 use crate::model::known::{self, KnownSet};
-use crate::model::{ClassRef, Flags, Sel};
+use crate::model::{ClassRef, Counting, Flags, Sel};
 use crate::sys::Text;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
@@ -44,4 +44,23 @@ pub fn note_class(class: ClassRef, instance_methods: KnownSet, class_methods: Kn
 /// they are forwarded.
 pub fn is_zombie_class(root: ClassRef, instance_methods: KnownSet) -> bool {
     instance_methods.contains(known::LOG_ZOMBIE) && root.name() == Text::new(c"NSZombie")
+}
+
+// ORDERING: set before the code that needs it has been loaded.
+static ROOT_WITH_SEEN_RELEASES: AtomicPtr<RawClass> = AtomicPtr::new(null_mut());
+
+/// The `-release` of `root` is now the one in `memory::foundation_count`.
+pub fn note_releases_are_seen(root: ClassRef) {
+    ROOT_WITH_SEEN_RELEASES.store(root.as_ptr(), Relaxed);
+}
+
+/// Whether the class inherits that method, and does not override it.
+pub fn releases_are_seen(class: ClassRef) -> bool {
+    let root = ROOT_WITH_SEEN_RELEASES.load(Relaxed);
+    class.flags().counting() == Counting::Marked && class.ancestry().any(|class| class.as_ptr() == root)
+}
+
+/// Debian's Foundation gives an object this class in place of freeing it.
+pub fn is_zombie(class: ClassRef) -> bool {
+    own_pools().is_some() && class.is_registered() && class.name() == Text::new(c"NSZombie")
 }

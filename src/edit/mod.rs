@@ -2,6 +2,7 @@
 
 pub mod adoption;
 pub mod builtin;
+pub mod foundation;
 pub mod hidden;
 pub mod hierarchy;
 pub mod methods;

@@ -41,8 +41,9 @@ pub unsafe fn get(object: Object, offset: isize, is_atomic: bool, returns_to: us
     }
 }
 
+/// An atomic read. Runs user code.
 #[inline(always)]
-fn load_retained(variable: &Variable) -> Id {
+pub fn load_retained(variable: &Variable) -> Id {
     let mut prepared = None;
     loop {
         let stripe = PROPERTY_LOCKS.lock(variable.address());
@@ -80,6 +81,12 @@ pub unsafe fn set(object: Object, offset: isize, value: Id, is_atomic: bool, sem
     let old = variable.replace(owned);
     drop(stripe);
     release(old);
+}
+
+/// Leaves nil, in one atomic step, and makes the caller the owner of what was there.
+pub fn take(variable: &Variable) -> Id {
+    let _stripe = PROPERTY_LOCKS.lock(variable.address());
+    variable.replace(None)
 }
 
 /// Runs user code.

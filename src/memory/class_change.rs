@@ -4,12 +4,13 @@ use super::association::{self, ASSOCIATIONS};
 use super::count::{Count, State};
 use super::counter::{Counter, Keeper};
 use super::{side_count, weak};
+use crate::compat::foundation;
 use crate::model::class::RawClass;
 use crate::model::{ClassRef, Flags, Object, Runtime};
 
 /// Sets the class of an untagged object and returns the old one. The object may be uninitialised
 /// memory, and the class may be invalid, which is how Debian's Foundation marks an object that it
-/// is about to free. Runs user code in that case.
+/// is about to free. Runs user code in that case, and for a zombie.
 ///
 /// # Safety
 /// If `class` is aligned and not null, it is a class.
@@ -25,7 +26,9 @@ pub unsafe fn set_class(object: Object, class: *mut RawClass) -> *mut RawClass {
 #[inline(never)]
 unsafe fn set_class_slowly(object: Object, raw: *mut RawClass) -> *mut RawClass {
     // SAFETY: the caller's promise.
-    let Some(class) = unsafe { ClassRef::from_ptr(raw) }.filter(|_| raw.is_aligned()) else {
+    let Some(class) =
+        unsafe { ClassRef::from_ptr(raw) }.filter(|&class| raw.is_aligned() && !foundation::is_zombie(class))
+    else {
         match Counter::if_allocated(object.as_non_null()) {
             Some(counter) => _ = weak::begin_ending(object, counter),
             None => weak::forget(object),

@@ -6,7 +6,7 @@
 //! | [`counter`], [`allocation`] | who keeps an object's count; where its memory comes from |
 //! | [`ownership`], [`instance`] | retain and release; making and destroying an instance |
 //! | [`weak_variable`], [`weak`], [`hand_off`], [`pool`] | weak references; autorelease pools |
-//! | [`accessor`], [`association`], [`monitor`], [`ivars`], [`class_change`], [`stack_block`] | what is built on them |
+//! | [`accessor`], [`association`], [`monitor`], [`ivars`], [`class_change`], [`stack_block`], [`foundation_count`] | what is built on them |
 //!
 //! The one step back is an object's end, when [`instance`] ends its weak references and associations.
 
@@ -16,6 +16,7 @@ pub mod association;
 pub mod class_change;
 pub mod count;
 pub mod counter;
+pub mod foundation_count;
 mod hand_off;
 pub mod heap;
 pub mod instance;

@@ -240,6 +240,10 @@ pub fn autorelease_without_message(object: Id) -> Id {
 /// Whether the object's class must be sent `-autorelease`.
 fn is_overridden(object: Object, class: ClassRef) -> bool {
     match Keeper::of(object, class) {
+        // The Foundation's method would put it in a pool without asking the runtime.
+        Keeper::Class if foundation::own_pools().is_some() && Counter::of(object.as_non_null()).state().is_dying() => {
+            false
+        }
         Keeper::Class if class.flags().counting() == Counting::Marked => responds(class, known::AUTORELEASE),
         Keeper::Class | Keeper::Runtime(_) => class.is(Flags::CUSTOM_AUTORELEASE),
         Keeper::Nobody => false,

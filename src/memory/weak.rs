@@ -12,6 +12,7 @@ use super::ownership::{awaited_by_retain, ready_class, release, retain, retain_u
 use super::side_count::{self, RecordNumber};
 use super::weak_variable::{Content, Reference, WeakVariable};
 use crate::arch::machine::without_tag;
+use crate::compat::foundation;
 use crate::dispatch::{initialize, lookup, send};
 use crate::model::hooks::WEAK_LOAD;
 use crate::model::object::pointer_of;
@@ -85,7 +86,7 @@ fn refer_to(object: Object) -> Option<Reference> {
 
 /// The runtime does not see the last release of this class's instances, but it can see `-dealloc`.
 pub fn watch_dealloc(class: ClassRef) {
-    if class.is_registered() && !class.is(Flags::WATCHED_DEALLOC) {
+    if class.is_registered() && !class.is(Flags::WATCHED_DEALLOC) && !foundation::releases_are_seen(class) {
         class.set(Flags::WATCHED_DEALLOC);
         lookup::refill(&mut Runtime::lock(), class, known::DEALLOC);
     }

@@ -7,7 +7,7 @@
 mod dynamic;
 mod pin;
 
-pub use dynamic::{bound_to_symbols, has_soname, is_needed};
+pub use dynamic::{bound_to_symbols, exported_with_prefix, has_soname, is_needed};
 pub use pin::PINNED;
 
 use super::lock::RawLock;

@@ -2,8 +2,11 @@
 
 use super::{Image, Listing, walk};
 use crate::sys::{Map, hash_of, new_map};
-use elf::abi::{DT_NEEDED, DT_NULL, DT_RELA, DT_RELACOUNT, DT_RELASZ, DT_SONAME, DT_STRSZ, DT_STRTAB};
-use std::ffi::CStr;
+use elf::abi::{
+    DT_GNU_HASH, DT_HASH, DT_NEEDED, DT_NULL, DT_RELA, DT_RELACOUNT, DT_RELASZ, DT_SONAME, DT_STRSZ, DT_STRTAB,
+    DT_SYMTAB,
+};
+use std::ffi::{CStr, CString};
 use std::{ptr, slice};
 
 const WORD: usize = size_of::<usize>();
@@ -39,9 +42,28 @@ impl<'a> Listing<'a> {
     }
 
     fn dynamic_table(self, address_tag: i64, size_tag: i64) -> Option<&'a [u8]> {
+        self.bytes(self.dynamic_address(address_tag)?, self.dynamic_value(size_tag)?)
+    }
+
+    fn dynamic_address(self, tag: i64) -> Option<usize> {
         // glibc relocates these addresses in place, unless the section is read-only.
         let bias = if self.dynamic_header()?.p_flags & libc::PF_W == 0 { self.0.dlpi_addr as usize } else { 0 };
-        self.bytes(self.dynamic_value(address_tag)?.wrapping_add(bias), self.dynamic_value(size_tag)?)
+        Some(self.dynamic_value(tag)?.wrapping_add(bias))
+    }
+
+    /// Only the hash tables say how many dynamic symbols there are.
+    fn symbol_count(self) -> Option<usize> {
+        let entry = |table: usize, index: usize| {
+            Some(u32::from_ne_bytes(*self.bytes(table + index * 4, 4)?.first_chunk()?) as usize)
+        };
+        let Some(table) = self.dynamic_address(DT_GNU_HASH) else { return entry(self.dynamic_address(DT_HASH)?, 1) };
+        // Four counts, a Bloom filter of 64-bit words, the buckets, and chains whose last entries are odd.
+        let (bucket_count, first_hashed, buckets) = (entry(table, 0)?, entry(table, 1)?, 4 + 2 * entry(table, 2)?);
+        let mut last = (buckets..buckets + bucket_count).filter_map(|bucket| entry(table, bucket)).max()?;
+        while entry(table, buckets + bucket_count + last.checked_sub(first_hashed)?)? % 2 == 0 {
+            last += 1;
+        }
+        Some(last + 1)
     }
 }
 
@@ -56,6 +78,21 @@ fn inspect<T>(address: usize, read: impl Fn(Listing<'_>) -> Option<T>) -> Option
 /// Whether the image at `address` was linked with this soname.
 pub fn has_soname(address: usize, soname: &CStr) -> bool {
     inspect(address, |listing| Some(listing.dynamic_names(DT_SONAME).any(|own| own == soname))) == Some(true)
+}
+
+/// The names and addresses of the symbols that the image at `address` defines, and that start with `prefix`.
+pub fn exported_with_prefix(address: usize, prefix: &[u8]) -> Vec<(CString, usize)> {
+    let search = |listing: Listing<'_>| {
+        let texts = listing.dynamic_table(DT_STRTAB, DT_STRSZ)?;
+        let symbols = listing.bytes(listing.dynamic_address(DT_SYMTAB)?, listing.symbol_count()? * 3 * WORD)?;
+        // The first word has the name in its low half, and the section, which is zero for an import, at its top.
+        let describe = |[head, value, _size]: [usize; 3]| {
+            let name = texts.get(head as u32 as usize..).filter(|name| head >> 48 != 0 && name.starts_with(prefix))?;
+            Some((CStr::from_bytes_until_nul(name).ok()?.to_owned(), value.wrapping_add(listing.0.dlpi_addr as usize)))
+        };
+        Some(records(symbols).filter_map(describe).collect())
+    };
+    inspect(address, search).unwrap_or_default()
 }
 
 /// Whether some image was linked against a library with this soname.

@@ -54,8 +54,17 @@ const STRUCTS: &[(&str, Counterpart)] = &[
 const MESSENGERS: &[&str] = &["objc_msgSend", "_objc_msgForward", "method_invoke"];
 
 /// Parts of the names that only compiled code uses, and that no header declares.
-const UNDECLARED: &[&str] =
-    &["CLASS_", "EHTYPE_", "IVAR_", "_ivar_offset_", "_ehtype_", "_empty_cache", "_fixup", "_type_info"];
+const UNDECLARED: &[&str] = &[
+    "CLASS_",
+    "EHTYPE_",
+    "IVAR_",
+    "_ivar_offset_",
+    "_ehtype_",
+    "_empty_cache",
+    "_fixup",
+    "_objc_foundation_",
+    "_type_info",
+];
 
 static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
     // The runtime has set a hook that aborts, which would hide all failures but the first.

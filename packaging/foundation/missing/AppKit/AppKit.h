@@ -1,0 +1,2 @@
+/* This folder is searched last, so the real header was not found. */
+#error "GNUstep's AppKit is not installed. On Debian and Ubuntu: sudo apt install libgnustep-gui-dev"

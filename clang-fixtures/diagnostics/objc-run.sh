@@ -126,8 +126,8 @@ debian() {
   run 0 "$objc_run" --stats --leaks lsar x.zip
   diff <(lsar x.zip) out
   has err 'sends; the most sent:'
-  has err 'judging by +alloc'
-  has err 'note: this Foundation allocates its own objects'
+  has err 'allocations; the most allocated:'
+  has err 'live objects by class:'
   run 0 "$objc_run" --trace '[XADZipParser parse]' lsar x.zip && has err '-[XADZipParser parse] to 0x'
 }
 

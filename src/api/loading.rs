@@ -5,7 +5,7 @@ use crate::compat::gcc_instances;
 use crate::edit::adoption;
 use crate::loader::{self, apple, gnustep2, legacy};
 use crate::model::ClassRef;
-use crate::{exceptions, startup};
+use crate::{diagnostics, exceptions, startup};
 use std::ffi::{c_uint, c_void};
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -25,6 +25,7 @@ pub extern "C-unwind" fn __objc_exec_class(module: &'static legacy::Module) {
         gcc_instances::note_gcc_module();
     }
     legacy::load(module);
+    diagnostics::foundation::attach();
     adoption::after_loading();
 }
 

@@ -1,4 +1,4 @@
-//! Every object, heap block and `__block` variable that the runtime has allocated and not freed.
+//! Every object, heap block and `__block` variable that has been allocated and not freed.
 
 use super::sites::{self, List};
 use crate::model::events::Contents;
@@ -8,6 +8,8 @@ use crate::sys::{Map, new_map};
 #[derive(Clone, Copy)]
 pub enum Kind {
     Instance,
+    /// Allocated and counted by Debian's Foundation.
+    FoundationInstance,
     /// With the offsets of the captures that it owns.
     Block(List),
     Variable,
@@ -37,6 +39,10 @@ pub fn add(address: usize, size: usize, contents: Contents) {
         Contents::Block => Kind::Block(List::default()),
         Contents::Variable => Kind::Variable,
     };
+    add_as(kind, address, size);
+}
+
+pub fn add_as(kind: Kind, address: usize, size: usize) {
     let (site, size) = (sites::current(), size.try_into().unwrap_or(u32::MAX));
     let live = &mut *LIVE.lock();
     live.allocations.insert(address, Allocation { kind, size, site, serial: live.total as u32 });

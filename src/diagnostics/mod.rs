@@ -3,6 +3,7 @@
 //! It observes the layers below through `model::events`, and none of them calls it.
 
 mod checks;
+pub mod foundation;
 pub mod leaks;
 mod live;
 mod observer;
@@ -76,6 +77,7 @@ pub fn enable(switches: &[u8]) -> Result<(), String> {
         on_exit(finish, ptr::null_mut());
     }
     observe();
+    foundation::attach();
     Ok(())
 }
 

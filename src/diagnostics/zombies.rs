@@ -7,13 +7,14 @@ use super::live::{Allocation, Kind};
 use super::report::Finding;
 use super::sites::{self, List};
 use super::{lasting_name, options};
-use crate::compat::block_classes;
+use crate::compat::{block_classes, foundation};
+use crate::dispatch::responds;
 use crate::edit::{hierarchy::Blueprint, methods};
 use crate::memory::allocation;
 use crate::memory::counter::Counter;
 use crate::model::block::Literal;
 use crate::model::class::OwnClass;
-use crate::model::{Flags, Imp, Object, Runtime, Sel, known};
+use crate::model::{ClassRef, Flags, Imp, Object, Runtime, Sel, known};
 use crate::sys::lock::{Mutex, Rank};
 use crate::sys::{Text, fatal};
 use std::collections::VecDeque;
@@ -33,6 +34,8 @@ struct Zombie {
     class: Text<'static>,
     allocated: List,
     freed: List,
+    /// The Foundation's are never freed; only the records of them are dropped.
+    is_ours: bool,
 }
 
 pub struct Quarantine {
@@ -46,16 +49,21 @@ pub static QUARANTINE: Mutex<Quarantine> = Mutex::new(Rank::Leaf, Quarantine { z
 /// Makes the class of freed instances, which no name finds.
 #[cold]
 pub fn start(runtime: &mut Runtime) {
+    let class = FREED.class();
+    if !class.is_registered() {
+        Blueprint::empty(runtime, class, Text::new(c"_FreedObject"), None, Flags::NONE).install(runtime);
+        stop_at_counting(runtime, class);
+    }
+}
+
+/// These are also called without a send.
+fn stop_at_counting(runtime: &mut Runtime, class: ClassRef) {
     extern "C" fn count(object: Object, selector: Sel) -> ! {
         stop(&[object.address()], &selector.to_string())
     }
 
-    let class = FREED.class();
-    if !class.is_registered() {
-        Blueprint::empty(runtime, class, Text::new(c"_FreedObject"), None, Flags::NONE).install(runtime);
-        for selector in [known::RETAIN, known::RELEASE, known::AUTORELEASE] {
-            methods::add(runtime, class, selector, Imp::of(count as _), None);
-        }
+    for selector in [known::RETAIN, known::RELEASE, known::AUTORELEASE] {
+        methods::add(runtime, class, selector, Imp::of(count as _), None);
     }
 }
 
@@ -72,7 +80,7 @@ pub unsafe fn adopt(memory: NonNull<c_void>, record: Allocation) -> bool {
     // SAFETY: the caller's promise.
     let class = unsafe {
         match record.kind {
-            Kind::Variable => return false,
+            Kind::Variable | Kind::FoundationInstance => return false,
             Kind::Block(_) => {
                 memory.cast::<Literal>().as_mut().invoke = call_freed_block as _;
                 Text::new(c"block")
@@ -87,18 +95,32 @@ pub unsafe fn adopt(memory: NonNull<c_void>, record: Allocation) -> bool {
     };
     let address = memory.as_ptr().expose_provenance();
     let bytes = allocation::capacity(memory).unwrap_or(record.size as usize) + size_of::<Zombie>();
-    let zombie = Zombie { address, bytes, class, allocated: record.site, freed: sites::current() };
+    hold(Zombie { address, bytes, class, allocated: record.site, freed: sites::current(), is_ours: true });
+    true
+}
+
+/// The Foundation is about to make `object`, which was of `class`, an instance of `zombie_class`.
+pub fn note_kept_by_foundation(object: Object, class: ClassRef, record: Allocation, zombie_class: ClassRef) {
+    if !responds(zombie_class, known::RELEASE) {
+        stop_at_counting(&mut Runtime::lock(), zombie_class);
+    }
+    let (address, bytes, class) = (object.address(), size_of::<Zombie>(), lasting_name(class.visible()));
+    hold(Zombie { address, bytes, class, allocated: record.site, freed: sites::current(), is_ours: false });
+}
+
+fn hold(zombie: Zombie) {
     let quarantine = &mut *QUARANTINE.lock();
-    while quarantine.bytes + bytes > MOST_BYTES
+    while quarantine.bytes + zombie.bytes > MOST_BYTES
         && let Some(oldest) = quarantine.zombies.pop_front()
     {
         quarantine.bytes -= oldest.bytes;
-        // SAFETY: it was adopted, and has just left the only list of it.
-        unsafe { allocation::give_back(NonNull::new_unchecked(ptr::with_exposed_provenance_mut(oldest.address))) };
+        if oldest.is_ours {
+            // SAFETY: it was adopted, and has just left the only list of it.
+            unsafe { allocation::give_back(NonNull::new_unchecked(ptr::with_exposed_provenance_mut(oldest.address))) };
+        }
     }
-    quarantine.bytes += bytes;
+    quarantine.bytes += zombie.bytes;
     quarantine.zombies.push_back(zombie);
-    true
 }
 
 fn find(addresses: &[usize]) -> Option<Zombie> {
@@ -133,7 +155,7 @@ fn stop(addresses: &[usize], operation: &str) -> ! {
 /// Stops the program if `object` has been freed.
 pub fn check_use(object: Object, selector: Sel) {
     let class = object.quick_class();
-    if class == Some(FREED.class()) {
+    if class == Some(FREED.class()) || class.is_some_and(foundation::is_zombie) {
         stop(&[object.address()], &selector.to_string());
     } else if class == Some(block_classes::HEAP.class()) && has_freed_count(object.address()) {
         check_address(object.address(), &selector.to_string());

@@ -63,7 +63,7 @@ pub fn watch_copy(original: Block, memory: NonNull<c_void>, copy: &mut dyn FnMut
         let captured = after(offset);
         let has_gained = || counts.iter().any(|&(block, count)| block == captured && owners_at(block) > count);
         match live.allocations.get(&captured).map(|it| it.kind) {
-            Some(Kind::Instance) => take_one(&mut retained, captured),
+            Some(Kind::Instance | Kind::FoundationInstance) => take_one(&mut retained, captured),
             Some(Kind::Block(_)) => captured != before(offset) || take_one(&mut retained, captured) || has_gained(),
             Some(Kind::Variable) => true,
             None => false,

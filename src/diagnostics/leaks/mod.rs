@@ -36,7 +36,10 @@ pub fn count_live(name: Option<&str>) -> usize {
 /// Why some or all of the program's objects are not in the runtime's heap.
 pub fn blind_spot() -> Option<&'static str> {
     // GNUstep hands the runtime its allocation and its pools together, or neither.
-    if foundation::own_pools().is_some() && registry::class_named(c"NSObject").is_some() {
+    if foundation::own_pools().is_some()
+        && registry::class_named(c"NSObject").is_some()
+        && !super::foundation::is_attached()
+    {
         Some("this Foundation allocates its own objects, so their leaks, cycles and zombies cannot be seen")
     } else if LIVE.lock().total == 0 {
         Some("the runtime allocated no object; any that the program allocates for itself cannot be seen")

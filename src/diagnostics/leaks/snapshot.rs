@@ -6,6 +6,7 @@
 use super::collections::Reader;
 use super::graph::{Edge, Graph};
 use super::plans::{Link, Plans};
+use crate::diagnostics::foundation;
 use crate::diagnostics::live::{Allocation, Kind, LIVE, Live};
 use crate::diagnostics::peek::{WORD, owners_at, word_at};
 use crate::diagnostics::sites::List;
@@ -67,7 +68,7 @@ impl Snapshot {
                 }
             };
             let plan = match kind {
-                Kind::Instance => plans.of_instance(&runtime, word(0)),
+                Kind::Instance | Kind::FoundationInstance => plans.of_instance(&runtime, word(0)),
                 Kind::Block(_) => plans.of_block(word(offset_of!(Literal, invoke))),
                 Kind::Variable => plans.of_variable(),
             };
@@ -76,7 +77,11 @@ impl Snapshot {
                     graph.add_edge(Edge { target: target.serial, kind });
                 }
             };
-            let owners = owners_at(address);
+            let owners = match kind {
+                // SAFETY: it is alive while the table is locked.
+                Kind::FoundationInstance => unsafe { foundation::owners_at(address) },
+                _ => owners_at(address),
+            };
             // What a dying object points to may have been released already.
             if owners != 0 {
                 plan.words.iter().for_each(|&(offset, link)| add_edge(word(offset), link));

@@ -1,0 +1,92 @@
+//! The objects that Debian's Foundation allocates for itself.
+//!
+//! It has hooks for a debugger that counts allocations, and a switch by which it keeps freed objects
+//! as instances of `NSZombie`. `clang-fixtures/foundation/debian-diagnostics.sh` pins both.
+
+use super::live::{self, Kind};
+use super::{options, stats, zombies};
+use crate::compat::foundation;
+use crate::memory::foundation_count::ExtraOwners;
+use crate::model::events::Contents;
+use crate::model::{ClassRef, Object, registry};
+use crate::sys::keep_errno;
+use std::ffi::{CStr, c_void};
+use std::ptr::{self, NonNull};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+type Hook = extern "C" fn(ClassRef, Object);
+
+struct Library {
+    extra_owners: ExtraOwners,
+    keeps_zombies: &'static AtomicBool,
+    frees_zombies: &'static AtomicBool,
+}
+
+static LIBRARY: OnceLock<Library> = OnceLock::new();
+
+/// # Safety
+/// `T` is a pointer type that suits the symbol.
+unsafe fn find<T: Copy>(name: &CStr) -> Option<T> {
+    // SAFETY: the caller's promise.
+    unsafe { NonNull::new(libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr())).map(|it| std::mem::transmute_copy(&it)) }
+}
+
+/// Starts to watch the Foundation's objects, if it has loaded and a diagnostic wants them.
+#[inline]
+pub fn attach() {
+    if (options().tracks_objects() || options().stats) && foundation::own_pools().is_some() && !is_attached() {
+        install_hooks();
+    }
+}
+
+#[cold]
+fn install_hooks() -> Option<()> {
+    let _errno = keep_errno();
+    // SAFETY: these are their types in the Foundation's headers.
+    unsafe {
+        let set_hooks = find::<extern "C" fn(Hook, Hook)>(c"GSSetDebugAllocationFunctions")?;
+        let library = Library {
+            extra_owners: find(c"NSExtraRefCount")?,
+            keeps_zombies: find(c"NSZombieEnabled")?,
+            frees_zombies: find(c"NSDeallocateZombies")?,
+        };
+        LIBRARY.set(library).ok().map(|()| set_hooks(allocated, freeing))
+    }
+}
+
+pub fn is_attached() -> bool {
+    LIBRARY.get().is_some()
+}
+
+extern "C" fn allocated(class: ClassRef, object: Object) {
+    let (_errno, size) = (keep_errno(), class.instance_size());
+    if options().tracks_objects() {
+        live::add_as(Kind::FoundationInstance, object.as_ptr().expose_provenance(), size);
+    }
+    if options().stats {
+        stats::count_allocation(Contents::Instance(class), size);
+    }
+}
+
+/// Also called, and followed by [`allocated`], when the Foundation changes an object's class.
+extern "C" fn freeing(class: ClassRef, object: Object) {
+    let _errno = keep_errno();
+    let record = options().tracks_objects().then(|| live::remove(object.address())).flatten();
+    if let Some((record, library)) = record.zip(LIBRARY.get()).filter(|_| options().zombies)
+        && let Some(zombie_class) = registry::class_named(c"NSZombie")
+    {
+        // `+[NSObject initialize]` sets these too. ORDERING: this thread is about to read them.
+        library.keeps_zombies.store(true, Relaxed);
+        library.frees_zombies.store(false, Relaxed);
+        zombies::note_kept_by_foundation(object, class, record, zombie_class);
+    }
+}
+
+/// # Safety
+/// The Foundation allocated the object at `address`, and has not freed it.
+pub unsafe fn owners_at(address: usize) -> usize {
+    let object = NonNull::<c_void>::new(ptr::with_exposed_provenance_mut(address));
+    // SAFETY: the caller's promise. The function reads one word.
+    object.zip(LIBRARY.get()).map_or(0, |(object, library)| unsafe { (library.extra_owners)(object) }.wrapping_add(1))
+}

@@ -8,7 +8,7 @@ Sources are compiled with -Wall -Wextra -Werror -fexceptions, and by clang with 
 
 A script runs once, in an empty folder, with ROOT (the checkout), BUILD, PREFIX, PKG_CONFIG_PATH,
 ARCH, CROSS (the prefix of the target's gcc and binutils), CLANG (a command) and EMULATOR set.
-FOUNDATION is the prefix of a gnustep-base built for the gnustep-2 ABI, or is empty if there is none.
+FOUNDATION is the prefix of a gnustep-base built for the gnustep-2 ABI, or is empty.
 
 Variants
     A source is built as several variants. Each has these tags:

@@ -65,6 +65,17 @@ IMP objc_msg_lookup_super_stret(struct objc_super *target, SEL selector);
 /** objc_slot_lookup_super2, giving the older form of slot. */
 struct objc_slot *objc_slot_lookup_super(struct objc_super *target, SEL selector);
 
+/* ---- What the queries of these names are bound to in Apple's dialect ---- */
+
+int __apple_objc_getClassList(Class *buffer, int capacity);
+Method __apple_class_getInstanceMethod(Class cls, SEL name);
+Method __apple_class_getClassMethod(Class cls, SEL name);
+BOOL __apple_class_respondsToSelector(Class cls, SEL name);
+IMP __apple_class_getMethodImplementation(Class cls, SEL name);
+IMP __apple_class_getMethodImplementation_stret(Class cls, SEL name);
+BOOL __apple_class_conformsToProtocol(Class cls, Protocol *protocol);
+BOOL __apple_class_addProtocol(Class cls, Protocol *protocol);
+
 /* An Objective-C compiler declares the rest itself. */
 #ifndef __OBJC__
 

@@ -1,6 +1,6 @@
 /*
  * Chooses a dialect. Every function of libobjc2's, GCC's and Apple's runtimes is declared in
- * all three; the dialect settles the few types and macros on which their headers disagree.
+ * all three; the dialect settles the few types, macros and behaviours on which they disagree.
  *
  *   Dialect   Default for                               Announces itself with
  *   Apple     -fobjc-runtime=macosx, ios, watchos       OBJC_API_VERSION, OBJC_EXPORT
@@ -29,6 +29,20 @@
 #  else
 #    define OBJC_DIALECT OBJC_DIALECT_GNUSTEP
 #  endif
+#endif
+
+/* This ELF note tells the runtime which behaviour the image's classes were written for. */
+#if defined(__OBJC__) && OBJC_DIALECT != OBJC_DIALECT_GNUSTEP
+__asm__(".pushsection .note.objc_dialect,\"a\",%note\n"
+        ".p2align 2\n"
+        ".4byte 11, 4\n"
+        ".ascii \"objc\", \"libobjc-rs\\0\\0\"\n"
+#  if OBJC_DIALECT == OBJC_DIALECT_GCC
+        ".4byte 2\n"
+#  else
+        ".4byte 3\n"
+#  endif
+        ".popsection");
 #endif
 
 #endif

@@ -36,6 +36,13 @@
 #  define OBJC_RS_IVAR_LAYOUT const uint8_t *
 #endif
 
+/* Binds a query to the entry point that answers as Apple's runtime does. */
+#if OBJC_DIALECT == OBJC_DIALECT_APPLE
+#  define OBJC_RS_BY_DIALECT(name) __asm__("__apple_" #name)
+#else
+#  define OBJC_RS_BY_DIALECT(name)
+#endif
+
 OBJC_RS_BEGIN_DECLS
 
 /** A method's name and type encoding. */
@@ -67,8 +74,11 @@ OBJC_RS_FOUND_CLASS objc_getMetaClass(const char *name);
 Class objc_lookUpClass(const char *name);
 /** Like objc_getClass, but stops the program with a message instead of returning Nil. */
 Class objc_getRequiredClass(const char *name);
-/** Stores up to `capacity` classes and returns how many; with a null buffer, how many exist. */
-int objc_getClassList(Class *buffer, int capacity);
+/**
+ * Stores up to `capacity` classes and returns how many. With no room for any, and always in Apple's
+ * dialect, returns how many exist.
+ */
+int objc_getClassList(Class *buffer, int capacity) OBJC_RS_BY_DIALECT(objc_getClassList);
 /** Every registered class. */
 Class *objc_copyClassList(unsigned int *count);
 /** Makes `alias` another name for `cls`. NO if the name already means a different class. */
@@ -214,7 +224,8 @@ void object_setIvar(id object, Ivar ivar, id value);
 /** Like object_setIvar, but treats an ivar of unknown ownership as strong. */
 void object_setIvarWithStrongDefault(id object, Ivar ivar, id value);
 /** Finds an ivar by name. Unless `value` is null, stores there the value of a pointer-sized ivar, or
- *  the address of a struct, union or array. */
+ *  the address of a struct, union or array. For a class of GCC's or Apple's dialect, that ivar's first
+ *  word is passed instead, here and below. */
 Ivar object_getInstanceVariable(id object, const char *name, void **value);
 /** object_setIvar by name. A struct, union or array is copied from where `value` points. Returns the ivar. */
 Ivar object_setInstanceVariable(id object, const char *name, void *value);
@@ -229,27 +240,37 @@ OBJC_RS_IVAR_LAYOUT class_getWeakIvarLayout(Class cls);
 void class_setIvarLayout(Class cls, OBJC_RS_IVAR_LAYOUT layout);
 /** Sets the weak layout of a class that is not yet registered. The string is copied. */
 void class_setWeakIvarLayout(Class cls, OBJC_RS_IVAR_LAYOUT layout);
+/** Does nothing, since there is no garbage collector to hide the ivar from. */
+void class_ivar_set_gcinvisible(Class cls, const char *name, BOOL invisible) OBJC_NONPORTABLE;
 
 /* ---- Methods ---- */
 
 /** The instance method of this name in `cls` or a superclass. Failing that, asks the resolver. */
-Method class_getInstanceMethod(Class cls, SEL name);
+Method class_getInstanceMethod(Class cls, SEL name) OBJC_RS_BY_DIALECT(class_getInstanceMethod);
 /** The same for a class method. */
-Method class_getClassMethod(Class cls, SEL name);
+Method class_getClassMethod(Class cls, SEL name) OBJC_RS_BY_DIALECT(class_getClassMethod);
 /** The methods of `cls` itself and its categories. Pass the metaclass for class methods. */
 Method *class_copyMethodList(Class cls, unsigned int *count);
-/** Whether instances have a method of this name. Does not ask the resolver. */
-BOOL class_respondsToSelector(Class cls, SEL name);
+/**
+ * Whether instances have a method of this name. Asks the resolver only in Apple's dialect, and first
+ * runs +initialize for a class of GCC's.
+ */
+BOOL class_respondsToSelector(Class cls, SEL name) OBJC_RS_BY_DIALECT(class_respondsToSelector);
 /** What a message to an instance would call, which may be a forwarding function. */
-IMP class_getMethodImplementation(Class cls, SEL name);
+IMP class_getMethodImplementation(Class cls, SEL name)
+    OBJC_RS_BY_DIALECT(class_getMethodImplementation);
 /** class_getMethodImplementation for a method that returns a struct in memory. */
-IMP class_getMethodImplementation_stret(Class cls, SEL name);
+IMP class_getMethodImplementation_stret(Class cls, SEL name)
+    OBJC_RS_BY_DIALECT(class_getMethodImplementation_stret);
 /** Adds a method, which may override an inherited one. NO if `cls` itself already has it. */
 BOOL class_addMethod(Class cls, SEL name, IMP imp, const char *types);
-/** Replaces the class's own method and returns the old IMP, or adds one and returns null. */
+/**
+ * Replaces the class's own method and returns the old IMP, or adds one and returns null. For a class
+ * of GCC's dialect it then returns the inherited IMP, if there is one.
+ */
 IMP class_replaceMethod(Class cls, SEL name, IMP imp, const char *types);
 
-/** The method's selector, without types: the one that sel_registerName gives. */
+/** The selector that sel_registerName gives; for a class of GCC's dialect, one with types. */
 SEL method_getName(Method method);
 /** The method's selector, with its types. */
 SEL method_getTypedSelector_np(Method method) OBJC_NONPORTABLE;
@@ -290,7 +311,7 @@ BOOL sel_isMapped(SEL selector);
 
 /** The selector with this name and these types. Types serve forwarding, never dispatch. */
 SEL sel_registerTypedName_np(const char *name, const char *types) OBJC_NONPORTABLE;
-/** GCC's name for sel_registerTypedName_np. */
+/** The same, but gives an earlier selector whose types differ only in offsets and qualifiers. */
 SEL sel_registerTypedName(const char *name, const char *types) OBJC_NONPORTABLE;
 /** The selector's types, or null. */
 const char *sel_getType_np(SEL selector) OBJC_NONPORTABLE;
@@ -335,12 +356,16 @@ char *property_copyAttributeValue(objc_property_t property, const char *name);
 Protocol *objc_getProtocol(const char *name);
 /** Every registered protocol. */
 Protocol *__unsafe_unretained *objc_copyProtocolList(unsigned int *count);
-/** Whether `cls` or a superclass adopts `protocol`, or a protocol that inherits from it. */
-BOOL class_conformsToProtocol(Class cls, Protocol *protocol);
+/**
+ * Whether `cls` adopts `protocol`, or a protocol that inherits from it. Superclasses count too,
+ * except in Apple's dialect and for a class of GCC's.
+ */
+BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
+    OBJC_RS_BY_DIALECT(class_conformsToProtocol);
 /** The protocols that `cls` itself and its categories adopt. */
 Protocol *__unsafe_unretained *class_copyProtocolList(Class cls, unsigned int *count);
 /** Makes `cls` adopt `protocol`. NO if it already conforms. */
-BOOL class_addProtocol(Class cls, Protocol *protocol);
+BOOL class_addProtocol(Class cls, Protocol *protocol) OBJC_RS_BY_DIALECT(class_addProtocol);
 
 /** The protocol's name. */
 const char *protocol_getName(Protocol *protocol);
@@ -350,7 +375,10 @@ BOOL protocol_isEqual(Protocol *first, Protocol *second);
 BOOL protocol_conformsToProtocol(Protocol *protocol, Protocol *other);
 /** The protocols from which this one inherits directly. */
 Protocol *__unsafe_unretained *protocol_copyProtocolList(Protocol *protocol, unsigned int *count);
-/** A method of the protocol or of one that it inherits from; both fields are null if none. */
+/**
+ * A method of the protocol or, except in GCC's dialect, of one that it inherits from. Both fields
+ * are null if there is none.
+ */
 struct objc_method_description protocol_getMethodDescription(Protocol *protocol, SEL name,
                                                              BOOL required, BOOL instance);
 /** That method's encoding, with class names and block signatures if the compiler recorded them. */
@@ -445,6 +473,7 @@ int objc_set_apple_compatible_objcxx_exceptions(int enabled) OBJC_NONPORTABLE;
 
 OBJC_RS_END_DECLS
 
+#undef OBJC_RS_BY_DIALECT
 #undef OBJC_RS_FOUND_CLASS
 #undef OBJC_RS_IVAR_LAYOUT
 

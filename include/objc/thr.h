@@ -15,8 +15,11 @@ typedef void *objc_thread_t;
 
 /** Starts a detached thread that sends one message. Returns the thread, or null on failure. */
 objc_thread_t objc_thread_detach(SEL selector, id receiver, id argument);
-/** Ends the calling thread. */
+/** Ends the calling thread. Joining it gives the address of the variable below. */
 int objc_thread_exit(void);
+extern int __objc_thread_exit_status;
+/** Returns 0: threads need no setting up. */
+int __objc_init_thread_system(void);
 /** The calling thread. */
 objc_thread_t objc_thread_id(void);
 /** Lets other threads run. */

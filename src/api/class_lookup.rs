@@ -1,6 +1,7 @@
 //! Finding classes by name, and listing them.
 
 use super::c_types::{Class, Out, Str, copy_list, fill};
+use crate::compat::dialect::{Behaviour, Dialect};
 use crate::dispatch::reentry::{self, Question};
 use crate::loader;
 use crate::model::hooks::{ClassByName, Hook, LOOKUP_CLASS};
@@ -112,14 +113,19 @@ pub extern "C" fn alias_getClass(alias: Str<'_>) -> Class {
 
 /// # Safety
 /// `buffer` is null or has room for `capacity` classes.
+pub(super) unsafe fn list_classes(buffer: *mut ClassRef, capacity: c_int, dialect: Dialect) -> c_int {
+    let classes = registry::all_classes(&Runtime::lock());
+    // SAFETY: the caller's promise.
+    let stored = unsafe { fill(buffer, capacity.max(0) as usize, &classes) };
+    (if stored == 0 || dialect.has(Behaviour::ClassListGivesTotal) { classes.len() } else { stored }) as c_int
+}
+
+/// # Safety
+/// `buffer` is null or has room for `capacity` classes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_getClassList(buffer: *mut ClassRef, capacity: c_int) -> c_int {
-    let classes = registry::all_classes(&Runtime::lock());
-    if buffer.is_null() || capacity <= 0 {
-        return classes.len() as c_int;
-    }
     // SAFETY: the caller's promise.
-    unsafe { fill(buffer, capacity as usize, &classes) as c_int }
+    unsafe { list_classes(buffer, capacity, Dialect::Gnustep) }
 }
 
 #[unsafe(no_mangle)]

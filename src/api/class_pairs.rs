@@ -1,8 +1,9 @@
 //! Making and freeing classes at run time.
 
 use super::c_types::{Class, Str};
+use crate::compat::dialect::Dialect;
 use crate::compat::gcc_instances;
-use crate::edit::pair;
+use crate::edit::{builtin, methods, pair};
 use crate::loader;
 use crate::model::{ClassRef, Flags, Runtime};
 use crate::sys::warning;
@@ -11,8 +12,10 @@ use crate::sys::warning;
 pub extern "C" fn objc_allocateClassPair(superclass: Class, name: Str<'_>, extra_bytes: usize) -> Class {
     let superclass = superclass.map(ClassRef::registered);
     let is_gcc_root = superclass.is_none() && gcc_instances::process_has_gcc_code();
+    let own_dialect = superclass.is_none_or(builtin::gives_way).then(Dialect::of_executable);
     let class = pair::allocate(&mut Runtime::lock(), superclass, name?, extra_bytes)?;
     class.set(Flags::NONE.with(Flags::PLAIN_MALLOC, is_gcc_root));
+    own_dialect.into_iter().for_each(|dialect| methods::set_dialect(class, dialect));
     Some(class)
 }
 

@@ -7,7 +7,7 @@ use crate::model::{Id, Object, Sel};
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::ptr;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
 
 // The `libc` crate does not let these unwind.
 unsafe extern "C-unwind" {
@@ -25,6 +25,10 @@ type Callback = extern "C-unwind" fn();
 static BECAME_THREADED: Hook<Callback> = Hook::unset();
 // ORDERING: it only picks the one thread that calls back.
 static IS_THREADED: AtomicBool = AtomicBool::new(false);
+
+/// Only its address is used: that is what joining a thread which called `objc_thread_exit` gives.
+#[unsafe(export_name = "__objc_thread_exit_status")]
+static EXIT_STATUS: AtomicI32 = AtomicI32::new(0);
 
 thread_local!(static DATA: Cell<*mut c_void> = const { Cell::new(ptr::null_mut()) });
 
@@ -74,7 +78,13 @@ pub unsafe extern "C" fn objc_thread_detach(selector: Selector, receiver: Id, ar
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_thread_exit() -> c_int {
     // SAFETY: every frame of the runtime that can be below user code may be unwound.
-    unsafe { pthread_exit(ptr::null_mut()) }
+    unsafe { pthread_exit(EXIT_STATUS.as_ptr().cast()) }
+}
+
+/// POSIX threads need no setting up.
+#[unsafe(no_mangle)]
+pub extern "C" fn __objc_init_thread_system() -> c_int {
+    0
 }
 
 #[unsafe(no_mangle)]

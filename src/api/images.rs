@@ -2,6 +2,7 @@
 
 use super::c_types::{Bool, Class, Out, Str, copy_list};
 use crate::arch::return_site::pass_return_address;
+use crate::compat::dialect::Dialect;
 use crate::model::block::Block;
 use crate::model::hooks::Hook;
 use crate::model::{ClassRef, Flags, Protocol, Runtime, registry};
@@ -89,7 +90,7 @@ pub unsafe extern "C-unwind" fn objc_enumerateClasses(
         let runtime = Runtime::lock();
         classes.retain(|class| {
             prefix.is_none_or(|prefix| class.name().bytes().starts_with(prefix.bytes()))
-                && protocol.is_none_or(|protocol| class.conforms_to(&runtime, protocol))
+                && protocol.is_none_or(|protocol| class.conforms_to(&runtime, protocol, Dialect::Gnustep))
                 && superclass.is_none_or(|above| class.superclass().is_some_and(|parent| parent.is_kind_of(above)))
         });
         drop(runtime);

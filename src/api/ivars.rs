@@ -1,6 +1,7 @@
 //! Instance variables.
 
-use super::c_types::{Class, Out, Str, copy_list, give};
+use super::c_types::{Bool, Class, Out, Str, copy_list, give};
+use crate::compat::dialect::Behaviour;
 use crate::edit::pair::{self, NewIvar};
 use crate::memory::ivars;
 use crate::model::encoding::layout_of;
@@ -96,11 +97,12 @@ pub unsafe extern "C-unwind" fn object_setIvarWithStrongDefault(object: Id, ivar
 }
 
 /// The bytes of a struct, union or array. These have no value that is a word, so the calls by name
-/// pass them by address, as in libobjc2.
+/// pass them by address in libobjc2's dialect.
 fn aggregate(object: Id, ivar: IvarRef) -> Option<*mut [u8]> {
     let ivar = ivar?;
     let types = ivar.types?.bytes();
     types.first().filter(|code| b"{([".contains(code))?;
+    object.filter(|object| object.class().dialect().has(Behaviour::AggregateIvarsGoByAddress))?;
     let size = if ivar.size == 0 { layout_of(types).ok()?.size } else { ivar.size as usize };
     Some(ptr::slice_from_raw_parts_mut(object?.as_ptr().cast::<u8>().wrapping_offset(ivar.offset()), size))
 }
@@ -194,3 +196,7 @@ pub extern "C" fn class_setIvarLayout(class: Class, layout: Str<'_>) {
 pub extern "C" fn class_setWeakIvarLayout(class: Class, layout: Str<'_>) {
     set_layout(class, Ownership::Weak, layout);
 }
+
+/// There is no collector to hide the ivar from, as in GCC's runtime when it is built without one.
+#[unsafe(no_mangle)]
+pub extern "C" fn class_ivar_set_gcinvisible(_class: Class, _name: Str<'_>, _is_invisible: Bool) {}

@@ -1,6 +1,7 @@
 //! `@synchronized`, `for...in`, and which optional features the runtime has.
 
 use super::classes::name_or_nil;
+use crate::compat::preloading;
 use crate::memory::monitor;
 use crate::model::hooks::Hook;
 use crate::model::{ClassRef, Id, Object};
@@ -29,7 +30,9 @@ pub(super) static MUTATION_HANDLER: Hook<MutationHandler> = Hook::unset();
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_enumerationMutation(collection: Id) {
-    let Some(handler) = MUTATION_HANDLER.get() else {
+    // SAFETY: a function of this name has this type.
+    let displaced = preloading::displaced(c"objc_enumerationMutation").map(|function| unsafe { function.cast() });
+    let Some(handler) = displaced.or(MUTATION_HANDLER.get()) else {
         let class = name_or_nil(collection.and_then(Object::try_class).map(ClassRef::visible));
         fatal!("a collection of class {class} was changed while it was being enumerated");
     };

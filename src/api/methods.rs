@@ -1,30 +1,53 @@
 //! Finding, adding and replacing methods.
 
 use super::c_types::{Class, Out, Selector, Str, copy_list};
+use crate::compat::dialect::{Behaviour, Dialect};
 use crate::dispatch::ReturnKind;
-use crate::dispatch::{cache, cpu, forward, lookup, responds};
+use crate::dispatch::{cache, cpu, forward, initialize, lookup};
 use crate::edit::methods;
-use crate::model::{ClassRef, Id, Imp, Method, Runtime, Sel};
+use crate::model::{ClassRef, Flags, Id, Imp, Method, Runtime, Sel};
 use crate::sys::tsan;
 use std::ffi::c_uint;
 
 pub type MethodRef = Option<&'static Method>;
 
-fn find_or_resolve(class: ClassRef, selector: Sel) -> MethodRef {
+/// `caller`, here and below, is the dialect of the entry point.
+pub(super) fn find_or_resolve(class: ClassRef, selector: Sel, caller: Dialect) -> MethodRef {
     lookup::method(class, selector).or_else(|| {
-        forward::resolve(class, selector);
+        forward::resolve(class, selector, caller);
         lookup::method(class, selector)
     })
 }
 
+pub(super) fn class_side(class: ClassRef) -> ClassRef {
+    class.record().instance_class.metaclass()
+}
+
+#[inline(always)]
+pub(super) fn responds(class: ClassRef, selector: Sel, caller: Dialect) -> bool {
+    #[cold]
+    fn initialize_if_due(class: ClassRef) {
+        let is_finished = !class.record().instance_class.is(Flags::UNDER_CONSTRUCTION);
+        if is_finished && class.dialect().has(Behaviour::RespondsRunsInitialize) {
+            initialize::ensure(class);
+        }
+    }
+
+    if !class.is(Flags::INITIALIZED) {
+        initialize_if_due(class);
+    }
+    lookup::responds(class, selector)
+        || caller.has(Behaviour::RespondsAsksResolver) && find_or_resolve(class, selector, caller).is_some()
+}
+
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn class_getInstanceMethod(class: Class, selector: Selector) -> MethodRef {
-    find_or_resolve(class?, selector?)
+    find_or_resolve(class?, selector?, Dialect::Gnustep)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn class_getClassMethod(class: Class, selector: Selector) -> MethodRef {
-    find_or_resolve(class?.record().instance_class.metaclass(), selector?)
+    find_or_resolve(class_side(class?), selector?, Dialect::Gnustep)
 }
 
 #[unsafe(no_mangle)]
@@ -34,28 +57,28 @@ pub extern "C" fn class_copyMethodList(class: Class, count: Out<'_, c_uint>) -> 
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn class_respondsToSelector(class: Class, selector: Selector) -> bool {
-    class.zip(selector).is_some_and(|(class, selector)| responds(class, selector))
+pub extern "C-unwind" fn class_respondsToSelector(class: Class, selector: Selector) -> bool {
+    class.zip(selector).is_some_and(|(class, selector)| responds(class, selector, Dialect::Gnustep))
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn __objc_responds_to(object: Id, selector: Selector) -> bool {
-    object.zip(selector).is_some_and(|(object, selector)| responds(object.class(), selector))
+pub extern "C-unwind" fn __objc_responds_to(object: Id, selector: Selector) -> bool {
+    object.zip(selector).is_some_and(|(object, selector)| responds(object.class(), selector, Dialect::Gnustep))
 }
 
 #[inline(always)]
-fn implementation(class: ClassRef, selector: Sel, forwarder: Imp) -> Imp {
-    cache::sendable(class, selector).unwrap_or_else(|| forward::imp_for_class(class, selector, forwarder))
+pub(super) fn implementation(class: ClassRef, selector: Sel, forwarder: Imp, caller: Dialect) -> Imp {
+    cache::sendable(class, selector).unwrap_or_else(|| forward::imp_for_class(class, selector, forwarder, caller))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn class_getMethodImplementation(class: Class, selector: Selector) -> Option<Imp> {
-    Some(implementation(class?, selector?, cpu::any_forwarder()))
+    Some(implementation(class?, selector?, cpu::any_forwarder(), Dialect::Gnustep))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn class_getMethodImplementation_stret(class: Class, selector: Selector) -> Option<Imp> {
-    Some(implementation(class?, selector?, cpu::forwarder(ReturnKind::Memory)))
+    Some(implementation(class?, selector?, cpu::forwarder(ReturnKind::Memory), Dialect::Gnustep))
 }
 
 #[unsafe(no_mangle)]
@@ -73,13 +96,17 @@ pub extern "C" fn class_replaceMethod(
     imp: Option<Imp>,
     types: Str<'_>,
 ) -> Option<Imp> {
-    let class = class?.registered();
-    methods::replace(&mut Runtime::lock(), class, selector?, imp?, types)
+    let (class, selector, imp) = (class?.registered(), selector?, imp?);
+    let runtime = &mut Runtime::lock();
+    methods::replace(runtime, class, selector, imp, types).or_else(|| {
+        let superclass = class.superclass().filter(|_| class.dialect().has(Behaviour::ReplaceReturnsInherited));
+        superclass?.find_method(runtime, selector).map(Method::imp)
+    })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn method_getName(method: MethodRef) -> Selector {
-    Some(method?.name)
+    method.map(methods::name_of)
 }
 
 #[unsafe(no_mangle)]

@@ -8,6 +8,7 @@ mod accessors;
 mod alignment;
 mod allocation;
 mod apple;
+mod apple_queries;
 mod arc;
 mod associations;
 mod blocks;

@@ -2,6 +2,7 @@
 
 use super::c_types::{Bool, Class, Out, Selector, Str, copy_list};
 use super::properties::{Attribute, PropertyRef, attribute_text};
+use crate::compat::dialect::{Behaviour, Dialect};
 use crate::model::protocol::{Contents, MethodDescription, Section};
 use crate::model::{ClassRef, List, Property, Protocol, Runtime, memo};
 use crate::sys::{Text, warning};
@@ -17,9 +18,9 @@ pub struct Description {
     types: Str<'static>,
 }
 
-impl From<MethodDescription> for Description {
-    fn from(method: MethodDescription) -> Self {
-        Self { name: Some(method.name), types: method.types }
+impl Description {
+    fn of(method: MethodDescription, dialect: Dialect) -> Self {
+        Self { name: Some(method.name.as_method_name(method.types, dialect)), types: method.types }
     }
 }
 
@@ -39,6 +40,27 @@ fn extend(protocol: Protocol, change: impl FnOnce(&mut Contents)) {
     }
 }
 
+/// A caller in Apple's dialect has entry points of its own, so this one is in another.
+#[inline(always)]
+fn asking_dialect(class: ClassRef) -> Dialect {
+    if class.dialect() == Dialect::Gcc { Dialect::Gcc } else { Dialect::Gnustep }
+}
+
+#[inline(always)]
+pub(super) fn conforms(class: ClassRef, protocol: Protocol, dialect: Dialect) -> bool {
+    let question = [class.address() | usize::from(dialect.has(Behaviour::ConformanceIsInherited)), protocol.address()];
+    memo::recall(question, |runtime| class.conforms_to(runtime, protocol, dialect).into()) != 0
+}
+
+pub(super) fn add(class: ClassRef, protocol: Protocol, dialect: Dialect) -> bool {
+    let mut runtime = Runtime::lock();
+    let is_new = !class.conforms_to(&runtime, protocol, dialect);
+    if is_new {
+        class.adopt(&mut runtime, protocol);
+    }
+    is_new
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn objc_getProtocol(name: Str<'_>) -> ProtocolRef {
     Protocol::named(&Runtime::lock(), name?)
@@ -51,8 +73,7 @@ pub extern "C" fn objc_copyProtocolList(count: Out<'_, c_uint>) -> *mut Protocol
 
 #[unsafe(no_mangle)]
 pub extern "C" fn class_conformsToProtocol(class: Class, protocol: ProtocolRef) -> bool {
-    let Some((class, protocol)) = class.map(ClassRef::registered).zip(protocol) else { return false };
-    memo::recall([class.address(), protocol.address()], |runtime| class.conforms_to(runtime, protocol).into()) != 0
+    class.zip(protocol).is_some_and(|(class, protocol)| conforms(class, protocol, asking_dialect(class)))
 }
 
 #[unsafe(no_mangle)]
@@ -63,13 +84,7 @@ pub extern "C" fn class_copyProtocolList(class: Class, count: Out<'_, c_uint>) -
 
 #[unsafe(no_mangle)]
 pub extern "C" fn class_addProtocol(class: Class, protocol: ProtocolRef) -> bool {
-    let Some((class, protocol)) = class.map(ClassRef::registered).zip(protocol) else { return false };
-    let mut runtime = Runtime::lock();
-    let is_new = !class.conforms_to(&runtime, protocol);
-    if is_new {
-        class.adopt(&mut runtime, protocol);
-    }
-    is_new
+    class.zip(protocol).is_some_and(|(class, protocol)| add(class, protocol, asking_dialect(class)))
 }
 
 #[unsafe(no_mangle)]
@@ -93,8 +108,9 @@ pub extern "C" fn protocol_copyProtocolList(protocol: ProtocolRef, count: Out<'_
     copy_from(protocol, count, |contents| contents.parents.clone())
 }
 
-fn find_method(protocol: ProtocolRef, selector: Selector, section: Section) -> Option<MethodDescription> {
-    protocol?.find_method(&Runtime::lock(), section, selector?)
+fn find_method(protocol: ProtocolRef, selector: Selector, section: Section) -> Option<(MethodDescription, Dialect)> {
+    let (protocol, runtime) = (protocol?, Runtime::lock());
+    Some((protocol.find_method(&runtime, section, selector?)?, protocol.contents(&runtime).dialect))
 }
 
 #[unsafe(no_mangle)]
@@ -104,7 +120,9 @@ pub extern "C" fn protocol_getMethodDescription(
     required: Bool,
     instance: Bool,
 ) -> Description {
-    find_method(protocol, selector, section(required, instance)).map(Description::from).unwrap_or_default()
+    find_method(protocol, selector, section(required, instance))
+        .map(|(method, dialect)| Description::of(method, dialect))
+        .unwrap_or_default()
 }
 
 #[unsafe(no_mangle)]
@@ -115,7 +133,7 @@ pub extern "C" fn _protocol_getMethodTypeEncoding(
     instance: Bool,
 ) -> Str<'static> {
     find_method(protocol, selector, section(required, instance))
-        .and_then(|method| method.extended_types.or(method.types))
+        .and_then(|(method, _)| method.extended_types.or(method.types))
 }
 
 #[unsafe(no_mangle)]
@@ -126,7 +144,9 @@ pub extern "C" fn protocol_copyMethodDescriptionList(
     count: Out<'_, c_uint>,
 ) -> *mut Description {
     let index = section(required, instance).index();
-    copy_from(protocol, count, |contents| contents.methods[index].iter().copied().map(Description::from).collect())
+    copy_from(protocol, count, |contents| {
+        contents.methods[index].iter().map(|&method| Description::of(method, contents.dialect)).collect()
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -6,9 +6,8 @@ use crate::sys::Text;
 use std::ffi::c_uint;
 
 #[inline(always)]
-fn register(name: Str<'_>, types: Str<'_>) -> Selector {
-    let selector = Sel::register(name?.as_c_str());
-    Some(types.map_or(selector, |types| selector.with_types(types)))
+fn register(name: Str<'_>) -> Selector {
+    Some(Sel::register(name?.as_c_str()).untyped())
 }
 
 fn find(name: Str<'_>) -> Selector {
@@ -16,28 +15,30 @@ fn find(name: Str<'_>) -> Selector {
 }
 
 /// One for each distinct signature.
-fn typed_selectors(name: Str<'_>) -> Vec<Sel> {
-    find(name).into_iter().flat_map(|name| name.signatures().map(move |types| name.with_types(types))).collect()
+fn typed_selectors(name: Str<'_>, with: fn(Sel, Text<'_>) -> Sel) -> Vec<Sel> {
+    find(name).into_iter().flat_map(|name| name.signatures().map(move |types| with(name, types))).collect()
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sel_registerName(name: Str<'_>) -> Selector {
-    register(name, None)
+    register(name)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sel_getUid(name: Str<'_>) -> Selector {
-    register(name, None)
+    register(name)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sel_registerTypedName_np(name: Str<'_>, types: Str<'_>) -> Selector {
-    register(name, types)
+    let Some(types) = types else { return register(name) };
+    Some(Sel::register(name?.as_c_str()).with_types(types))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sel_registerTypedName(name: Str<'_>, types: Str<'_>) -> Selector {
-    register(name, types)
+    let Some(types) = types else { return register(name) };
+    Some(Sel::register(name?.as_c_str()).with_signature(types))
 }
 
 #[unsafe(no_mangle)]
@@ -72,7 +73,7 @@ pub extern "C" fn sel_getTypeEncoding(selector: Selector) -> Str<'static> {
 pub extern "C" fn sel_getTypedSelector(name: Str<'_>) -> Selector {
     let name = find(name)?;
     let mut signatures = name.signatures();
-    signatures.next().filter(|_| signatures.next().is_none()).map(|only| name.with_types(only))
+    signatures.next().filter(|_| signatures.next().is_none()).map(|only| name.with_signature(only))
 }
 
 /// # Safety
@@ -89,7 +90,7 @@ pub unsafe extern "C" fn sel_copyTypes_np(name: Str<'_>, types: *mut Text<'stati
 /// `selectors` is null or has room for `capacity` of them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sel_copyTypedSelectors_np(name: Str<'_>, selectors: *mut Sel, capacity: c_uint) -> c_uint {
-    let typed = typed_selectors(name);
+    let typed = typed_selectors(name, Sel::with_types);
     // SAFETY: the caller's promise.
     unsafe { fill(selectors, capacity as usize, &typed) };
     typed.len() as c_uint
@@ -97,5 +98,8 @@ pub unsafe extern "C" fn sel_copyTypedSelectors_np(name: Str<'_>, selectors: *mu
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sel_copyTypedSelectorList(name: Str<'_>, count: Out<'_, c_uint>) -> *mut Sel {
-    copy_list(typed_selectors(name).into_iter().chain(find(name)).collect(), count)
+    copy_list(
+        typed_selectors(name, Sel::with_signature).into_iter().chain(find(name).map(Sel::untyped)).collect(),
+        count,
+    )
 }

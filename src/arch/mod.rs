@@ -1,8 +1,8 @@
 //! All that one CPU needs. Each CPU's folder has the same files, with the same public names.
 //!
 //! `machine.rs` stands alone, below every layer. Each other file is the CPU's half of one module,
-//! which it may use: `messengers` of `dispatch`, `trampolines` of `blocks`, `tracing` of
-//! `diagnostics`, and `return_site` of `memory::hand_off`.
+//! which it may use: `messengers` and `gcc_frame` of `dispatch`, `trampolines` of `blocks`, `tracing`
+//! of `diagnostics`, and `return_site` of `memory::hand_off`.
 
 pub mod alias;
 

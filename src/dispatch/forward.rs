@@ -1,8 +1,9 @@
 //! What happens to a message that its receiver's class does not list.
 //!
 //! In order: Foundation's `objc_proxy_lookup` if set, and otherwise the class's resolver; the
-//! forwarding hooks if set; `-forwardingTargetForSelector:`; `-doesNotRecognizeSelector:`. Failing
-//! all of them the message is dropped. Everything here runs user code, and no answer is cached.
+//! forwarding hooks if set; in GCC's dialect, `-forward::` and `-doesNotRecognize:`;
+//! `-forwardingTargetForSelector:`; `-doesNotRecognizeSelector:`. Failing all of them the message is
+//! dropped. Everything here runs user code, and no answer is cached.
 //!
 //! Nothing here reads a type encoding, which shows neither packing, nor which vector registers the
 //! caller uses, nor whether a C++ class is trivial. How a result returns is known from the
@@ -10,6 +11,8 @@
 
 use super::reentry::{self, Question};
 use super::{cpu, lookup, responds, send_with};
+use crate::arch::gcc_frame;
+use crate::compat::dialect::{Behaviour, Dialect};
 use crate::dispatch::ReturnKind;
 use crate::model::events::{self, Event};
 use crate::model::hooks::{
@@ -17,6 +20,7 @@ use crate::model::hooks::{
 };
 use crate::model::{ClassRef, Flags, Id, Imp, Object, Runtime, Sel, known, registry};
 use crate::sys::{fatal, warning};
+use std::ffi::c_void;
 
 /// A message handed on this many times is going round in a circle.
 const MOST_REDIRECTS: usize = 10_000;
@@ -25,6 +29,8 @@ pub enum Route {
     Call(Object, Imp),
     /// To the handler from `objc_setForwardHandler`, whose form depends on the result type.
     Handler(Object),
+    /// To GCC's `-forward::`, likewise.
+    Frame(Object),
     Dropped(Object),
 }
 
@@ -38,6 +44,7 @@ impl Route {
                     if cpu::moves_arguments(result) { FORWARD_HANDLER_STRET.get() } else { FORWARD_HANDLER.get() };
                 (receiver, handler.unwrap_or_else(|| cpu::zero_imp(result)))
             }
+            Self::Frame(receiver) => (receiver, gcc_frame::forwarder(result)),
             Self::Dropped(receiver) => (receiver, cpu::zero_imp(result)),
         }
     }
@@ -46,7 +53,7 @@ impl Route {
     pub fn finish_lookup(self) -> (Object, Imp) {
         match self {
             Self::Call(receiver, imp) => (receiver, imp),
-            Self::Handler(receiver) => (receiver, cpu::any_forwarder()),
+            Self::Handler(receiver) | Self::Frame(receiver) => (receiver, cpu::any_forwarder()),
             Self::Dropped(receiver) => (receiver, cpu::any_zero_imp()),
         }
     }
@@ -81,7 +88,7 @@ fn find(receiver: Object, class: ClassRef, selector: Sel) -> Found {
             Some(same) if same == receiver => {}
             other => return Err(other),
         },
-        None => resolve(class, selector),
+        None => resolve(class, selector, Dialect::Gnustep),
     }
     lookup::for_send(receiver, class, selector).ok_or(None)
 }
@@ -97,6 +104,9 @@ fn follow(mut found: Found, mut receiver: Object, selector: Sel) -> Route {
                 }
                 if FORWARD_HANDLER.get().is_some() || FORWARD_HANDLER_STRET.get().is_some() {
                     return Route::Handler(receiver);
+                }
+                if let Some(route) = ask_gcc_methods(receiver, selector) {
+                    return route;
                 }
                 match forwarding_target(receiver, selector) {
                     Some(target) => target,
@@ -125,9 +135,9 @@ pub fn imp_for_receiver(receiver: Object, class: ClassRef, selector: Sel) -> Imp
 /// For `class_getMethodImplementation`, which has no receiver.
 #[cold]
 #[inline(never)]
-pub fn imp_for_class(class: ClassRef, selector: Sel, forwarder: Imp) -> Imp {
+pub fn imp_for_class(class: ClassRef, selector: Sel, forwarder: Imp, caller: Dialect) -> Imp {
     let resolved = || {
-        resolve(class, selector);
+        resolve(class, selector, caller);
         lookup::ready(class, selector)
     };
     let found = lookup::ready(class, selector).or_else(resolved).or_else(|| ask_hooks(None, selector));
@@ -136,15 +146,17 @@ pub fn imp_for_class(class: ClassRef, selector: Sel, forwarder: Imp) -> Imp {
 
 /// Gives the class's resolver its chance to add a method, unless Foundation's hook does that, or
 /// it is the resolver that is asking.
-pub fn resolve(class: ClassRef, selector: Sel) {
+pub fn resolve(class: ClassRef, selector: Sel, caller: Dialect) {
     let target = class.record().instance_class.visible();
     let resolver = if class.is(Flags::META) { known::RESOLVE_CLASS_METHOD } else { known::RESOLVE_INSTANCE_METHOD };
-    if PROXY_LOOKUP.get().is_some() || !responds(target.metaclass(), resolver) {
+    let is_left_to_hook = PROXY_LOOKUP.get().is_some() && !caller.has(Behaviour::QueriesAlwaysResolve);
+    if is_left_to_hook || !responds(target.metaclass(), resolver) {
         return;
     }
+    let argument = if class.dialect().has(Behaviour::ResolverGetsSentSelector) { selector } else { selector.untyped() };
     reentry::unless_asking(Question::Method(class, selector), || {
         // SAFETY: a resolver takes a selector. Its answer adds nothing to a second search.
-        unsafe { send_with::<Sel, ()>(target.as_object(), resolver, selector.canonical()) };
+        unsafe { send_with::<Sel, ()>(target.as_object(), resolver, argument) };
         Some(())
     });
 }
@@ -155,12 +167,36 @@ fn ask_hooks(receiver: Id, selector: Sel) -> Option<Imp> {
     FORWARD.get().and_then(|hook| hook(receiver, selector)).or_else(by_slot).or_else(by_selector)
 }
 
+fn ask_gcc_methods(receiver: Object, selector: Sel) -> Option<Route> {
+    let class = Some(receiver.class()).filter(|class| class.dialect().has(Behaviour::OldForwardingMethods))?;
+    if responds(class, known::GCC_FORWARD) {
+        return Some(Route::Frame(receiver));
+    }
+    responds(class, known::GCC_DOES_NOT_RECOGNIZE).then(|| {
+        events::raise(Event::Unanswered { receiver, selector });
+        // SAFETY: the method takes a selector.
+        unsafe { send_with::<Sel, ()>(receiver, known::GCC_DOES_NOT_RECOGNIZE, selector) };
+        Route::Dropped(receiver)
+    })
+}
+
+/// Sends `-forward::`. The result may point into that method's dead frame, so nothing is called after it.
+///
+/// # Safety
+/// `frame` holds the message's arguments, as [`gcc_frame`] saves them.
+pub unsafe extern "C-unwind" fn send_frame(receiver: Object, selector: Sel, frame: *mut c_void) -> *mut c_void {
+    type Forward = extern "C-unwind" fn(Object, Sel, Sel, *mut c_void) -> *mut c_void;
+    let (receiver, imp) = super::route(receiver, known::GCC_FORWARD);
+    // SAFETY: that is the method's type.
+    unsafe { imp.cast::<Forward>()(receiver, known::GCC_FORWARD, selector, frame) }
+}
+
 fn forwarding_target(receiver: Object, selector: Sel) -> Id {
     if selector == known::FORWARDING_TARGET || !responds(receiver.class(), known::FORWARDING_TARGET) {
         return None;
     }
     // SAFETY: the method takes a selector and returns an object.
-    unsafe { send_with::<Sel, Id>(receiver, known::FORWARDING_TARGET, selector.canonical()) }
+    unsafe { send_with::<Sel, Id>(receiver, known::FORWARDING_TARGET, selector.untyped()) }
         .filter(|&target| target != receiver)
 }
 
@@ -169,7 +205,7 @@ fn give_up(receiver: Object, selector: Sel) -> Route {
     let class = receiver.class();
     if selector != known::DOES_NOT_RECOGNIZE && responds(class, known::DOES_NOT_RECOGNIZE) {
         // SAFETY: the method takes a selector.
-        unsafe { send_with::<Sel, ()>(receiver, known::DOES_NOT_RECOGNIZE, selector.canonical()) };
+        unsafe { send_with::<Sel, ()>(receiver, known::DOES_NOT_RECOGNIZE, selector.untyped()) };
         return Route::Dropped(receiver);
     }
     let class = class.visible();

@@ -1,6 +1,7 @@
 //! Adding and replacing methods.
 
 use super::traits;
+use crate::compat::dialect::{Behaviour, Dialect};
 use crate::dispatch::cache::{self, Entry};
 use crate::dispatch::{cached_names, lookup};
 use crate::model::runtime::Guarded;
@@ -8,8 +9,8 @@ use crate::model::{ClassRef, Flags, Imp, List, Method, Runtime, Sel, memo};
 use crate::sys::{Map, Text};
 use std::collections::BTreeMap;
 use std::ptr;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 /// Changes whenever the answer to some lookup may have. Zero means "never cache" to its readers.
 #[unsafe(export_name = "objc_method_cache_version")]
@@ -17,6 +18,9 @@ static CACHE_VERSION: AtomicU64 = AtomicU64::new(1);
 
 /// The class of each method list, by the list's address: a `Method` does not know its class.
 static OWNERS: Guarded<BTreeMap<usize, ClassRef>> = Guarded::new(BTreeMap::new());
+
+/// Whether any class has had typed method names. ORDERING: set before such a class can be found.
+static HAS_TYPED_NAMES: AtomicBool = AtomicBool::new(false);
 
 pub fn cache_version() -> u64 {
     // ORDERING: Acquire pairs with `advance_version`.
@@ -149,6 +153,25 @@ pub fn exchange(runtime: &mut Runtime, first: &Method, second: &Method) {
     }
     let displaced = set_imp(runtime, first, second.imp());
     set_imp(runtime, second, displaced);
+}
+
+/// Gives a class that has just been installed its dialect.
+pub fn set_dialect(class: ClassRef, dialect: Dialect) {
+    class.set_dialect(dialect);
+    if dialect.has(Behaviour::MethodNamesAreTyped) {
+        HAS_TYPED_NAMES.store(true, Relaxed);
+    }
+}
+
+/// The method's selector, as the dialect of its class has it.
+#[inline]
+pub fn name_of(method: &Method) -> Sel {
+    if !HAS_TYPED_NAMES.load(Relaxed) {
+        return method.name.untyped();
+    }
+    let search = |runtime: &mut Runtime| owner_of(runtime, method).map(ClassRef::dialect).unwrap_or_default() as usize;
+    let dialect = Dialect::from_number(memo::recall([ptr::from_ref(method).addr(), 0], search) as u8);
+    method.name.as_method_name(method.types, dialect)
 }
 
 fn owner_of(runtime: &Runtime, method: &Method) -> Option<ClassRef> {

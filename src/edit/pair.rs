@@ -34,6 +34,7 @@ pub(super) fn make(
     let flags =
         flags.with(Flags::PLAIN_MALLOC, superclass.is_some_and(|superclass| superclass.is(Flags::PLAIN_MALLOC)));
     Blueprint::empty(runtime, class, name, superclass, flags | Flags::DISPOSABLE).install(runtime);
+    class.set_dialect(superclass.map(ClassRef::dialect).unwrap_or_default());
     Some(class)
 }
 
@@ -59,6 +60,7 @@ pub fn finish(class: ClassRef) {
 pub fn duplicate(runtime: &mut Runtime, original: ClassRef, name: Text<'_>, extra_bytes: usize) -> Option<ClassRef> {
     let copy = allocate(runtime, original.superclass(), name, extra_bytes)?;
     hierarchy::set_extent(runtime, copy, Extent::of(runtime, original))?;
+    copy.set_dialect(original.dialect());
     copy.set(Flags::NONE.with(Flags::PLAIN_MALLOC, original.is(Flags::PLAIN_MALLOC)));
     for (from, to) in [(original, copy), (original.metaclass(), copy.metaclass())] {
         let state = from.state(runtime);

@@ -7,6 +7,7 @@ use super::members::CompiledProtocol;
 use super::placement::Placement;
 use super::reader::{ConstantString, Reader, stop_at_unknown_version};
 use super::records::{ListAt, Name, NamedMethod, Section, list_header};
+use crate::compat::dialect::Dialect;
 use crate::model::ivar::Ownership;
 use crate::model::protocol::{Contents, MethodDescription};
 use crate::model::{ClassRef, Ivar, List, Property, word_layout};
@@ -112,7 +113,7 @@ pub fn load(image: &'static Image) {
         LOADED => return,
         version => stop_at_unknown_version(address, "__objc_load_apple", version),
     }
-    let mut reader = Reader::begin(address);
+    let mut reader = Reader::begin(address, Dialect::Apple);
     reader.class_references = image.class_references.entries();
     let in_message = |reference: NonNull<MessageReference>| {
         // SAFETY: a field of the record.
@@ -125,7 +126,7 @@ pub fn load(image: &'static Image) {
         .chain(image.message_references.entries().pointers().map(in_message))
     {
         // SAFETY: a reference is writable and starts as its name. No code of its image has run yet.
-        unsafe { reference.cast().write(reference.read().map(|name| reader.selectors.intern(name))) };
+        unsafe { reference.cast().write(reference.read().map(|name| reader.selectors.intern(name).untyped())) };
     }
     reader.protocols(image.protocols.entries());
     reader.redirect_protocols(image.protocol_references.entries());
@@ -154,6 +155,7 @@ fn read_class(reader: &mut Reader, class: ClassRef) {
         class_side: read_side(reader, &meta.methods, &meta.properties),
         protocols: reader.protocols(own.protocols.entries()),
         loads_in_pool: true,
+        dialect: reader.dialect,
     };
     let ivars = List::leak(own.ivars.entries().iter().filter_map(|ivar| own.convert_ivar(ivar)).collect());
     let placement = Placement::Sliding { start: own.start as usize, size: own.size as usize };
@@ -204,6 +206,7 @@ fn read_category(reader: &mut Reader, category: &Category) {
         class_side: read_side(reader, &category.class_methods, &category.class_properties),
         protocols: reader.protocols(category.protocols.entries()),
         loads_in_pool: true,
+        dialect: reader.dialect,
     };
     reader.add(Reference::At(class), Draft::Category(Box::new(members), None));
 }

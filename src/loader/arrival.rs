@@ -3,8 +3,9 @@
 use super::categories::Categories;
 use super::draft::{ClassDraft, Draft, Reference, Side};
 use super::{announcement, waiting};
-use crate::edit::builtin;
+use crate::compat::dialect::Dialect;
 use crate::edit::hierarchy::Blueprint;
+use crate::edit::{builtin, methods};
 use crate::model::record::ClassState;
 use crate::model::{ClassRef, Flags, Runtime, registry};
 use crate::sys::Text;
@@ -105,6 +106,7 @@ impl<'a> Arrivals<'a> {
         let flags = Flags::NONE.with(Flags::LITERAL_CLASS, LITERAL_CLASSES.contains(&name.bytes()));
         let flags = flags.with(Flags::PLAIN_MALLOC, has_gcc_abi);
         Blueprint { class, name, superclass, extent, flags, instance_side, class_side }.install(self.runtime);
+        methods::set_dialect(class, dialect_below(superclass, members.dialect));
         if let Err(holder) = self.name(class, name) {
             if builtin::gives_way(holder) || LET_DUPLICATES_TAKE_OVER.load(Relaxed) {
                 registry::take_over_name(self.runtime, name, class);
@@ -114,6 +116,13 @@ impl<'a> Arrivals<'a> {
             self.release_waiters(class, name);
         }
     }
+}
+
+/// A superclass from another dialect asks about the class through the same entry points, and a
+/// Foundation built for libobjc2 needs libobjc2's answers. The runtime's own classes ask nothing.
+fn dialect_below(superclass: Option<ClassRef>, own: Dialect) -> Dialect {
+    let is_foreign = |superclass: ClassRef| superclass.dialect() != own && !builtin::gives_way(superclass);
+    if own == Dialect::Gcc && superclass.is_some_and(is_foreign) { Dialect::Gnustep } else { own }
 }
 
 fn state_with(side: Side) -> ClassState {
@@ -136,7 +145,7 @@ fn outside_an_image<R>(change: impl FnOnce(&mut Arrivals<'_>) -> R) -> R {
     arrivals.finish();
     drop(runtime);
     if had_waiters {
-        announcement::run_pending();
+        announcement::run_pending(Dialect::Gnustep);
     }
     result
 }

@@ -1,6 +1,7 @@
 //! Metadata that has been read, in a form that no longer depends on the compiler.
 
 use super::placement::Placement;
+use crate::compat::dialect::Dialect;
 use crate::model::class::RawClass;
 use crate::model::{ClassRef, Ivar, List, Method, Object, Property, Protocol, known};
 use crate::sys::Text;
@@ -36,6 +37,7 @@ pub struct Members {
     /// Apple's runtime has a pool in place during `+load`. In the others, what it autoreleases
     /// lives on, and programs have come to rely on that.
     pub loads_in_pool: bool,
+    pub dialect: Dialect,
 }
 
 impl Members {

@@ -6,6 +6,7 @@ use super::members::CompiledProtocol;
 use super::placement::Placement;
 use super::reader::{ConstantString, Reader, stop_at_unknown_version};
 use super::records::{GnuProtocols, ListAt, Name, Section, list_header, rewrite_methods};
+use crate::compat::dialect::Dialect;
 use crate::model::class::RawClass;
 use crate::model::protocol::{Contents, MethodDescription};
 use crate::model::selector::RawSelector;
@@ -97,10 +98,10 @@ pub fn load(image: &'static Image) {
         version => stop_at_unknown_version(address, "__objc_load", version),
     }
     let missing_superclasses = missing_superclasses(address, image.classes.entries());
-    let mut reader = Reader::begin(address);
+    let mut reader = Reader::begin(address, Dialect::Gnustep);
     reader.class_references = image.class_references.entries();
     reader.selectors.expect(image.selectors.entries().len());
-    image.selectors.entries().iter().for_each(|selector| _ = reader.selectors.adopt(selector));
+    image.selectors.entries().iter().for_each(|selector| _ = reader.selectors.adopt(selector, reader.dialect));
     image.protocols.entries().pointers().for_each(|protocol| _ = reader.protocol(protocol));
     reader.redirect_protocols(image.protocol_references.entries());
     for &class in image.classes.entries().iter().flatten() {
@@ -140,6 +141,7 @@ fn read_class(reader: &mut Reader, class: ClassRef) {
         class_side: read_side(reader, &meta.methods, &meta.properties),
         protocols: reader.protocols(own.protocols.entries()),
         loads_in_pool: false,
+        dialect: reader.dialect,
     };
     let ivars = own.ivars.entries();
     let placement = Placement::Relative { own_size: own.size.unsigned_abs(), mirrors: List::default() };
@@ -154,13 +156,14 @@ fn read_category(reader: &mut Reader, category: &Category) {
         class_side: read_side(reader, &category.class_methods, &category.class_properties),
         protocols: reader.protocols(category.protocols.entries()),
         loads_in_pool: false,
+        dialect: reader.dialect,
     };
     reader.add(Reference::Named(class_name), Draft::Category(Box::new(members), None));
 }
 
 /// Callers parse a method's types, so they get the selector's, which have no class names in them.
 fn describe(reader: &mut Reader, selector: &'static RawSelector, extended_types: Name) -> MethodDescription {
-    let selector = reader.selectors.adopt(selector).expect("a method has a name");
+    let selector = reader.selectors.adopt(selector, reader.dialect).expect("a method has a name");
     MethodDescription { name: selector.canonical(), types: selector.types().or(extended_types), extended_types }
 }
 

@@ -39,7 +39,7 @@ impl Reader {
         let copy = unsafe {
             raw.as_ref().name?;
             Protocol::already_adopted(raw).unwrap_or_else(|| {
-                let contents = compiled.as_ref().contents(self);
+                let contents = Contents { dialect: self.dialect, ..compiled.as_ref().contents(self) };
                 Protocol::adopt(&mut self.runtime, raw, contents)
             })
         };

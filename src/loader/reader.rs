@@ -2,6 +2,7 @@
 
 use super::draft::{ClassDraft, Draft, Reference};
 use super::{announcement, arrival::Arrivals, waiting};
+use crate::compat::dialect::{Behaviour, Dialect};
 use crate::model::selector::Selectors;
 use crate::model::{ClassRef, List, Object, Runtime, literals};
 use crate::sys::image::{self, Image};
@@ -15,6 +16,7 @@ pub struct ConstantString {
 pub struct Reader {
     pub selectors: Selectors,
     pub runtime: Runtime,
+    pub dialect: Dialect,
     image: Option<Image>,
     drafts: Vec<(Option<Reference>, Draft)>,
     /// The names of classes that another image defines too, as that image stores them.
@@ -25,14 +27,16 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// `address` is in the image, which is made to stay mapped.
-    pub fn begin(address: usize) -> Self {
+    /// `address` is in the image, which is made to stay mapped. `format` says whose format it has.
+    pub fn begin(address: usize, format: Dialect) -> Self {
         let image = Image::pin(address);
+        let dialect = image.as_ref().map(|image| format.in_image(image)).unwrap_or_default();
         let runtime = Runtime::lock();
         let selectors = Selectors::lock();
         Self {
             selectors,
             runtime,
+            dialect,
             image,
             drafts: Vec::new(),
             duplicates: Vec::new(),
@@ -65,6 +69,20 @@ impl Reader {
         self.drafts.push((superclass, Draft::Subclass(Box::new(class))));
     }
 
+    /// Call after adding the file's own categories.
+    pub fn reorder_early_categories(&mut self) {
+        if !self.dialect.has(Behaviour::EarliestCategoryWins) {
+            return;
+        }
+        for index in 0..self.drafts.len() {
+            if let Draft::Subclass(class) = &self.drafts[index].1 {
+                let name = class.name;
+                let early = waiting::take_categories(&mut self.runtime, name);
+                early.into_iter().rev().for_each(|category| self.add(Reference::Named(name), category));
+            }
+        }
+    }
+
     /// Notes that the image holds `literal`. Returns false if that does not have its class yet.
     pub fn add_literal(&mut self, literal: Object) -> bool {
         literals::add(&mut self.runtime, literal);
@@ -83,18 +101,19 @@ impl Reader {
 
     /// Installs what can be, and runs `+load` methods.
     pub fn finish(self) {
+        let dialect = self.dialect;
         if self.install().is_some() {
-            announcement::run_pending();
+            announcement::run_pending(dialect);
         }
     }
 
     /// Like [`Self::finish`], for one of an image's source files. A `+load` may use any class of
     /// its own file, so none runs while the image has a class that still lacks its superclass.
     pub fn finish_file(self) {
-        let image = self.image.clone();
+        let (image, dialect) = (self.image.clone(), self.dialect);
         let is_incomplete = |image: Image| waiting::has_orphan_in(&Runtime::lock(), &image);
         if self.install().is_some() && !image.is_some_and(is_incomplete) {
-            announcement::run_pending();
+            announcement::run_pending(dialect);
         }
     }
 

@@ -72,6 +72,12 @@ pub fn take(runtime: &mut Runtime, class: ClassRef, name: Option<Text<'_>>) -> V
     drafts
 }
 
+/// Removes the categories that wait for a class of this name, oldest first.
+pub fn take_categories(runtime: &mut Runtime, name: Text<'static>) -> Vec<Draft> {
+    let drafts = WAITING.get_mut(runtime).for_name.get_mut(name.bytes());
+    drafts.map_or_else(Vec::new, |drafts| drafts.extract_if(.., |draft| matches!(draft, Draft::Category(..))).collect())
+}
+
 pub fn has_orphan_in(runtime: &Runtime, image: &Image) -> bool {
     WAITING.get(runtime).orphans.range((image.span.start, 0)..(image.span.end, 0)).next().is_some()
 }

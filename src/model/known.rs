@@ -28,27 +28,32 @@ known_selectors! {
     ALLOC_WITH_ZONE = c"allocWithZone:",
     INIT = c"init",
     NEW = c"new",
-    COPY = c"copy",
-    COPY_WITH_ZONE = c"copyWithZone:",
-    MUTABLE_COPY = c"mutableCopy",
-    MUTABLE_COPY_WITH_ZONE = c"mutableCopyWithZone:",
     CXX_CONSTRUCT = c".cxx_construct",
     CXX_DESTRUCT = c".cxx_destruct",
     LOAD = c"load",
     INITIALIZE = c"initialize",
-    RESOLVE_INSTANCE_METHOD = c"resolveInstanceMethod:",
-    RESOLVE_CLASS_METHOD = c"resolveClassMethod:",
-    FORWARDING_TARGET = c"forwardingTargetForSelector:",
-    DOES_NOT_RECOGNIZE = c"doesNotRecognizeSelector:",
     ADD_OBJECT = c"addObject:",
     LOG_ZOMBIE = c"logZombie:",
-    BOX_FOREIGN_EXCEPTION = c"exceptionWithForeignException:",
-    RETHROW = c"rethrow",
     COUNTING_MARKER = c"_ARCCompliantRetainRelease",
     ALLOCATION_MARKER = c"_TrivialAllocInit",
     WEAK_MARKER = c"_allowsPlainWeakReferences",
     POOL_MARKER = c"_ARCCompatibleAutoreleasePool",
     POOL_WARNING_MARKER = c"_warnsWithoutPool",
+
+    // From here on they are only sent, and no `KnownSet` holds them.
+    COPY = c"copy",
+    COPY_WITH_ZONE = c"copyWithZone:",
+    MUTABLE_COPY = c"mutableCopy",
+    MUTABLE_COPY_WITH_ZONE = c"mutableCopyWithZone:",
+    RESOLVE_INSTANCE_METHOD = c"resolveInstanceMethod:",
+    RESOLVE_CLASS_METHOD = c"resolveClassMethod:",
+    FORWARDING_TARGET = c"forwardingTargetForSelector:",
+    DOES_NOT_RECOGNIZE = c"doesNotRecognizeSelector:",
+    BOX_FOREIGN_EXCEPTION = c"exceptionWithForeignException:",
+    RETHROW = c"rethrow",
+    CLASS = c"class",
+    GCC_FORWARD = c"forward::",
+    GCC_DOES_NOT_RECOGNIZE = c"doesNotRecognize:",
 }
 
 #[inline]
@@ -57,23 +62,27 @@ pub(super) fn index_of(key: usize) -> Option<usize> {
     (offset < size_of_val(&NAMES)).then(|| offset / size_of::<Name>())
 }
 
-/// A set of the selectors above.
+/// A set of the selectors above that the runtime looks for among a class's methods.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct KnownSet(u32);
 
-const _: () = assert!(Index::Count as u32 <= u32::BITS);
+const FIRST_ONLY_SENT: usize = Index::COPY as usize;
+const _: () = assert!(FIRST_ONLY_SENT <= u32::BITS as usize);
+
+#[inline]
+fn bit_of(canonical: Sel) -> u32 {
+    index_of(canonical.address()).filter(|&index| index < FIRST_ONLY_SENT).map_or(0, |index| 1 << index)
+}
 
 impl KnownSet {
     /// Ignores any other selector. Takes a canonical one, so that it need not be read.
     #[inline]
     pub fn insert(&mut self, canonical: Sel) {
-        if let Some(index) = index_of(canonical.address()) {
-            self.0 |= 1 << index;
-        }
+        self.0 |= bit_of(canonical);
     }
 
     #[inline]
     pub fn contains(self, canonical: Sel) -> bool {
-        index_of(canonical.address()).is_some_and(|index| self.0 & (1 << index) != 0)
+        self.0 & bit_of(canonical) != 0
     }
 }

@@ -6,6 +6,7 @@
 use super::class::OwnClass;
 use super::runtime::Guarded;
 use super::{List, Object, Property, Runtime, Sel, memo};
+use crate::compat::dialect::{Behaviour, Dialect};
 use crate::sys::{Map, Text, fatal, new_map};
 use std::ptr::{self, NonNull};
 
@@ -59,6 +60,8 @@ pub struct Contents {
     pub methods: [Vec<MethodDescription>; 4],
     pub properties: [Vec<List<Property>>; 4],
     pub is_under_construction: bool,
+    /// That of all its copies. If they differ, the default, which searches the furthest.
+    pub dialect: Dialect,
 }
 
 impl Contents {
@@ -68,7 +71,7 @@ impl Contents {
         properties: [List<Property>; 4],
     ) -> Self {
         let properties = properties.map(|list| if list.is_empty() { Vec::new() } else { vec![list] });
-        Self { parents, methods, properties, is_under_construction: false }
+        Self { parents, methods, properties, ..Self::default() }
     }
 
     /// How much a copy says. A forward declaration says nothing, and gcc omits optional parts.
@@ -111,8 +114,12 @@ impl Protocol {
         let copy = Self(raw);
         let definition = match Self::named(runtime, copy.name()) {
             Some(known) => {
+                let is_agreed = contents.dialect == known.contents(runtime).dialect;
                 if contents.detail() > known.contents(runtime).detail() {
                     *known.contents_mut(runtime) = contents;
+                }
+                if !is_agreed {
+                    known.contents_mut(runtime).dialect = Dialect::default();
                 }
                 known.definition()
             }
@@ -223,9 +230,15 @@ impl Protocol {
     }
 
     pub fn find_method(self, runtime: &Runtime, section: Section, selector: Sel) -> Option<MethodDescription> {
-        self.find_inherited(runtime, |_, contents| {
+        let find = |contents: &Contents| {
             contents.methods[section.index()].iter().find(|method| method.name == selector).copied()
-        })
+        };
+        match self.contents(runtime) {
+            own if own.dialect.has(Behaviour::DescriptionsAreInherited) => {
+                self.find_inherited(runtime, |_, contents| find(contents))
+            }
+            own => find(own),
+        }
     }
 
     pub fn find_property(self, runtime: &Runtime, section: Section, name: Text<'_>) -> Option<&'static Property> {

@@ -2,12 +2,13 @@
 
 use super::method::MethodSet;
 use super::runtime::Guarded;
-use super::{ClassRef, Ivar, List, Method, Property, Protocol, Runtime, Sel, memo};
+use super::{ClassRef, Flags, Ivar, List, Method, Property, Protocol, Runtime, Sel, known, memo, registry};
+use crate::compat::dialect::{Behaviour, Dialect};
 use crate::sys::{Map, Text};
 use std::any::Any;
 use std::ffi::CString;
 use std::ptr::{self, NonNull};
-use std::sync::atomic::{AtomicPtr, AtomicU32};
+use std::sync::atomic::{AtomicPtr, AtomicU8, AtomicU32, Ordering::Relaxed};
 
 /// Sits just before the buckets of every method cache.
 #[repr(C, align(16))]
@@ -35,6 +36,8 @@ pub struct ClassRecord {
     pub alignment: AtomicU32,
     /// How many times "no such method" has been added to the cache. Written under the runtime lock.
     pub absences: AtomicU32,
+    /// ORDERING: set before any name finds the class.
+    dialect: AtomicU8,
     pub state: Guarded<ClassState>,
 }
 
@@ -54,6 +57,7 @@ impl ClassRecord {
             cxx_destruct: AtomicPtr::default(),
             alignment: AtomicU32::new(0),
             absences: AtomicU32::new(0),
+            dialect: AtomicU8::new(Dialect::Gnustep as u8),
             state: Guarded::new(state),
         }));
         // SAFETY: the record was just allocated and nobody else has it.
@@ -130,6 +134,20 @@ impl ClassState {
     }
 }
 
+impl ClassRef {
+    #[inline]
+    pub fn dialect(self) -> Dialect {
+        Dialect::from_number(self.record().dialect.load(Relaxed))
+    }
+
+    /// For a class that has just been installed, and its metaclass.
+    pub fn set_dialect(self, dialect: Dialect) {
+        for half in [self, self.metaclass()] {
+            half.record().dialect.store(dialect as u8, Relaxed);
+        }
+    }
+}
+
 /// Searches that go up through the superclasses.
 impl ClassRef {
     fn find_inherited<T>(self, runtime: &Runtime, find: impl Fn(&ClassState) -> Option<T>) -> Option<T> {
@@ -138,7 +156,14 @@ impl ClassRef {
     }
 
     pub fn find_method(self, runtime: &mut Runtime, selector: Sel) -> Option<&'static Method> {
-        self.ancestry().find_map(|class| class.state_mut(runtime).methods.find(selector))
+        let inherited = self.ancestry().find_map(|class| class.state_mut(runtime).methods.find(selector));
+        inherited.or_else(|| {
+            let is_implied = selector == known::CLASS
+                && self.is(Flags::META)
+                && self.dialect().has(Behaviour::EveryClassAnswersClass);
+            let object = is_implied.then(|| registry::holder_of(runtime, Text::new(c"Object")))??;
+            object.state_mut(runtime).methods.find(selector)
+        })
     }
 
     pub fn find_ivar(self, runtime: &Runtime, name: Text<'_>) -> Option<&'static Ivar> {
@@ -158,9 +183,13 @@ impl ClassRef {
         }
     }
 
-    pub fn conforms_to(self, runtime: &Runtime, protocol: Protocol) -> bool {
+    pub fn conforms_to(self, runtime: &Runtime, protocol: Protocol, dialect: Dialect) -> bool {
         let adopts = |state: &ClassState| state.protocols.iter().any(|own| own.conforms_to(runtime, protocol));
-        self.find_inherited(runtime, |state| adopts(state).then_some(())).is_some()
+        if dialect.has(Behaviour::ConformanceIsInherited) {
+            self.find_inherited(runtime, |state| adopts(state).then_some(())).is_some()
+        } else {
+            adopts(self.state(runtime))
+        }
     }
 
     /// Calls `visit` on this class and those below it, each before its subclasses, which are

@@ -10,8 +10,11 @@
 //!   that runs which overlap in a cache do not make one long chain.
 //! - A key is never an address, so an object's first word tells it from a selector.
 
+mod identity;
+
 use super::shared_table::{Entry, SharedTable, hash_name};
 use super::{encoding, known};
+use crate::compat::dialect::{Behaviour, Dialect};
 use crate::sys::lock::{Mutex, MutexGuard, Rank};
 use crate::sys::{Text, hash_of, new_map};
 use std::ffi::{CStr, c_char};
@@ -60,7 +63,8 @@ impl RawSelector {
 pub struct Name {
     selector: RawSelector,
     text: Text<'static>,
-    len: u32,
+    /// With two bits for [`identity`].
+    len: AtomicU32,
     hash: AtomicU32,
     /// Most names are only ever seen with one signature, which then needs no record.
     first_types: AtomicPtr<c_char>,
@@ -101,7 +105,7 @@ impl Name {
         Self {
             selector: RawSelector { key: AtomicPtr::new(null_mut()), types: None },
             text,
-            len: len as u32,
+            len: AtomicU32::new(len as u32),
             hash: AtomicU32::new(0),
             first_types: AtomicPtr::new(null_mut()),
             variants: AtomicPtr::new(null_mut()),
@@ -123,8 +127,10 @@ impl Name {
 
     #[inline(always)]
     fn bytes(&self) -> &'static [u8] {
-        // SAFETY: `len` is the length of `text`.
-        unsafe { std::slice::from_raw_parts(self.text.as_ptr().cast(), self.len as usize) }
+        // ORDERING: these bits never change.
+        let len = self.len.load(Relaxed) & identity::LENGTH;
+        // SAFETY: `text` is at least that long.
+        unsafe { std::slice::from_raw_parts(self.text.as_ptr().cast(), len as usize) }
     }
 
     fn first_types(&self) -> Option<Text<'static>> {
@@ -259,6 +265,15 @@ impl Sel {
         })
     }
 
+    /// What a query gives as the name of a method that has these types.
+    #[inline(always)]
+    pub fn as_method_name(self, types: Option<Text<'_>>, dialect: Dialect) -> Self {
+        match types {
+            Some(types) if dialect.has(Behaviour::MethodNamesAreTyped) => self.with_signature(types),
+            _ => self.untyped(),
+        }
+    }
+
     /// Records that the name is used with `types`, and returns a copy that is never freed.
     pub fn lasting_types(self, types: Text<'_>) -> Text<'static> {
         self.record().known_spelling(types).unwrap_or_else(|| {
@@ -388,6 +403,7 @@ impl Selectors {
         // SAFETY: variants are never freed.
         let next = unsafe { name.variants.load(Relaxed).as_ref() };
         let variant = self.0.place(0, Variant { selector, next, hash: hash_variant(key, types) });
+        self.offer(variant.selector());
         VARIANTS.insert(variant);
         // ORDERING: Release pairs with the Acquire in `Name::variants`.
         name.variants.store(ptr::from_ref(variant).cast_mut(), Release);
@@ -413,15 +429,18 @@ impl Selectors {
 
     /// Registers a selector that a compiler emitted. Does nothing to one already registered, and
     /// gives nothing for a placeholder.
-    pub fn adopt(&mut self, raw: &'static RawSelector) -> Option<Sel> {
+    pub fn adopt(&mut self, raw: &'static RawSelector, dialect: Dialect) -> Option<Sel> {
         let selector = Sel(NonNull::from(raw));
         let word = raw.key.load(Relaxed);
         if !self.owns(word.addr()) {
             // SAFETY: until it is registered, a selector's first word is its name or null.
             let canonical = self.intern(unsafe { Text::from_ptr(word) }?);
             raw.key.store(ptr::without_provenance_mut(canonical.key()), Relaxed);
-            if let Some(types) = raw.types {
-                self.note_types(canonical, types);
+            if raw.types.is_none_or(|types| canonical.record().known_spelling(types).is_none()) {
+                if dialect.has(Behaviour::CompiledSelectorsComeFirst) {
+                    self.offer(selector);
+                }
+                raw.types.into_iter().for_each(|types| self.note_types(canonical, types));
             }
         }
         Some(selector)

@@ -1,3 +1,4 @@
+pub mod gcc_frame;
 pub mod machine;
 pub mod messengers;
 pub mod return_site;

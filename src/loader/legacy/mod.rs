@@ -11,6 +11,7 @@ use super::members::CompiledProtocol;
 use super::placement::Placement;
 use super::reader::{Reader, stop_at_unknown_version};
 use super::records::{GnuProtocols, ListAt, Name, NamedMethod, list_header};
+use crate::compat::dialect::Dialect;
 use crate::compat::objfw;
 use crate::model::class::RawClass;
 use crate::model::protocol::{Contents, MethodDescription};
@@ -160,13 +161,14 @@ pub fn load(module: &'static Module) {
     if is_from_displaced_runtime(address, classes) {
         return;
     }
-    let mut reader = Reader::begin(address);
-    selectors.iter().for_each(|selector| _ = reader.selectors.adopt(selector));
+    let mut reader = Reader::begin(address, if module.has_gcc_abi() { Dialect::Gcc } else { Dialect::Gnustep });
+    selectors.iter().for_each(|selector| _ = reader.selectors.adopt(selector, reader.dialect));
     let is_from_clang = categories.iter().any(|category| category.class_name.bytes() == PROTOCOL_HOLDER);
     let mut file = File { reader, has_fragile_ivars: module.has_gcc_abi(), is_from_clang };
     classes.iter().filter(|&&class| objfw::note_listed_class(class)).for_each(|&class| file.read_class(class));
     constants.iter().for_each(|&list| file.read_constants(list));
     categories.iter().for_each(|category| file.read_category(category));
+    file.reader.reorder_early_categories();
     file.reader.finish_file();
 }
 
@@ -192,6 +194,7 @@ impl File {
             class_side: self.read_side(&meta.methods, meta_extra),
             protocols: self.protocols(own.protocols.entries()),
             loads_in_pool: false,
+            dialect: self.reader.dialect,
         };
         let ivars =
             ivars::convert(own.ivars.entries(), own_extra.map(|extra| [&extra.strong_ivars, &extra.weak_ivars]));
@@ -234,6 +237,7 @@ impl File {
             class_side: self.read_side(&category.class_methods, None),
             protocols,
             loads_in_pool: false,
+            dialect: self.reader.dialect,
         };
         let record = ptr::from_ref(category).expose_provenance();
         self.reader.add(Reference::Named(category.class_name), Draft::Category(Box::new(members), Some(record)));

@@ -1,4 +1,4 @@
-//! What an image's dynamic section says about it.
+//! What an image's dynamic section and notes say about it.
 
 use super::{Image, Listing, walk};
 use crate::sys::{Map, hash_of, new_map};
@@ -93,6 +93,28 @@ pub fn exported_with_prefix(address: usize, prefix: &[u8]) -> Vec<(CString, usiz
         Some(records(symbols).filter_map(describe).collect())
     };
     inspect(address, search).unwrap_or_default()
+}
+
+/// Whether some image has this soname.
+pub fn is_loaded(soname: &CStr) -> bool {
+    walk(|listing| listing.dynamic_names(DT_SONAME).any(|own| own == soname).then_some(())).is_some()
+}
+
+/// Whether the image at `address` was linked against a library with this soname.
+pub fn needs(address: usize, soname: &CStr) -> bool {
+    inspect(address, |listing| Some(listing.dynamic_names(DT_NEEDED).any(|name| name == soname))) == Some(true)
+}
+
+/// Whether the image at `address` has an ELF note of exactly these bytes, its header included.
+pub fn has_note(address: usize, note: &[u8]) -> bool {
+    let search = |listing: Listing<'_>| {
+        let headers = listing.headers().iter().filter(|header| header.p_type == libc::PT_NOTE);
+        let mut segments = headers.filter_map(|header| {
+            listing.bytes(listing.0.dlpi_addr.wrapping_add(header.p_vaddr) as usize, header.p_filesz as usize)
+        });
+        Some(segments.any(|notes| notes.windows(note.len()).step_by(4).any(|bytes| bytes == note)))
+    };
+    inspect(address, search) == Some(true)
 }
 
 /// Whether some image was linked against a library with this soname.

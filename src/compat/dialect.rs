@@ -1,0 +1,132 @@
+//! Where runtimes disagree, a program gets what it was written for. [`Dialect::has`] is the table.
+//!
+//! A dialect comes from one of two facts. An image has the dialect of its ABI, if its headers or the
+//! library that it was linked against agree, and passes it to its classes and protocols. Or the
+//! headers choose an entry point, as they do for the queries in `api/apple_queries.rs`.
+//! `clang-fixtures/dialects/` pins each row, and runs GCC's on GCC's runtime too.
+
+use crate::sys::image::{self, Image};
+use std::ffi::CStr;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+pub const GCC_SONAME: &CStr = c"libobjc.so.4";
+/// libobjc2 has it too.
+pub const OWN_SONAME: &CStr = c"libobjc.so.4.6";
+
+/// The numbers are those of `<objc/objc-config.h>`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// libobjc2's. Also for ObjFW's ABI, and for whatever was built with headers that left no note.
+    #[default]
+    Gnustep = 1,
+    Gcc = 2,
+    Apple = 3,
+}
+
+#[derive(Clone, Copy)]
+pub enum Behaviour {
+    /// The first selector that an image has for a name and signature is the one that queries give.
+    CompiledSelectorsComeFirst,
+    /// The name of a method, in a class or in a protocol, carries the method's types.
+    MethodNamesAreTyped,
+    /// A resolver gets the very selector that was sent, with its types.
+    ResolverGetsSentSelector,
+    /// `class_getInstanceMethod` and its kin ask the resolver even if a Foundation has set its hook.
+    QueriesAlwaysResolve,
+    RespondsAsksResolver,
+    RespondsRunsInitialize,
+    /// A class that lacks `+class` gets it from `Object`, whatever its root.
+    EveryClassAnswersClass,
+    /// An unanswered message goes to `-forward::`, or else to `-doesNotRecognize:`.
+    OldForwardingMethods,
+    /// `class_replaceMethod` gives the inherited implementation that it overrides.
+    ReplaceReturnsInherited,
+    ConformanceIsInherited,
+    /// `protocol_getMethodDescription` searches the protocols that one adopts.
+    DescriptionsAreInherited,
+    /// `objc_getClassList` counts the classes that did not fit too.
+    ClassListGivesTotal,
+    /// `object_getInstanceVariable` and its kin pass a struct, union or array by its address.
+    AggregateIvarsGoByAddress,
+    /// Categories that were loaded before their class are attached after its own, the first last.
+    EarliestCategoryWins,
+    /// A category's `+load` runs before those of its class's subclasses.
+    CategoriesLoadBeforeSubclasses,
+    /// The `+load` methods of an image that one opens wait until that has returned.
+    NestedLoadWaits,
+}
+
+impl Dialect {
+    #[inline(always)]
+    pub fn has(self, behaviour: Behaviour) -> bool {
+        use Behaviour::*;
+        use Dialect::*;
+        let dialects: &[Self] = match behaviour {
+            CompiledSelectorsComeFirst => &[Gcc],
+            MethodNamesAreTyped => &[Gcc],
+            ResolverGetsSentSelector => &[Gcc],
+            QueriesAlwaysResolve => &[Apple],
+            RespondsAsksResolver => &[Apple],
+            RespondsRunsInitialize => &[Gcc],
+            EveryClassAnswersClass => &[Gcc],
+            OldForwardingMethods => &[Gcc],
+            ReplaceReturnsInherited => &[Gcc],
+            ConformanceIsInherited => &[Gnustep],
+            DescriptionsAreInherited => &[Gnustep, Apple],
+            ClassListGivesTotal => &[Apple],
+            AggregateIvarsGoByAddress => &[Gnustep],
+            EarliestCategoryWins => &[Gcc],
+            CategoriesLoadBeforeSubclasses => &[Gcc],
+            NestedLoadWaits => &[Apple],
+        };
+        dialects.contains(&self)
+    }
+
+    pub fn from_number(number: u8) -> Self {
+        [Self::Gcc, Self::Apple].into_iter().find(|&dialect| dialect as u8 == number).unwrap_or_default()
+    }
+
+    /// For metadata in a pinned image, in the format of this dialect's runtime. Do not call this
+    /// under the runtime lock.
+    pub fn in_image(self, image: &Image) -> Self {
+        match self {
+            Self::Gcc if has_gcc_dialect(image) => self,
+            Self::Apple if self.is_noted_in(image) => self,
+            _ => Self::Gnustep,
+        }
+    }
+
+    /// For a class made at run time that has no compiled superclass. Do not call this under the
+    /// runtime lock.
+    pub fn of_executable() -> Self {
+        let is_gcc = Image::find_map(Some).is_some_and(|executable| is_built_for_gcc(&executable));
+        if is_gcc { Self::Gcc } else { Self::Gnustep }
+    }
+
+    /// `<objc/objc-config.h>` writes the note.
+    fn is_noted_in(self, image: &Image) -> bool {
+        let mut note = *b"\x0b\0\0\0\x04\0\0\0objclibobjc-rs\0\0\0\0\0\0";
+        note[24] = self as u8;
+        image::has_note(image.span.start, &note)
+    }
+}
+
+fn is_built_for_gcc(image: &Image) -> bool {
+    image::needs(image.span.start, GCC_SONAME) || Dialect::Gcc.is_noted_in(image)
+}
+
+/// A plug-in that was linked against no runtime follows the executable.
+fn has_gcc_dialect(image: &Image) -> bool {
+    /// An image registers file by file. This is the start of the last one, with the answer in bit 0.
+    /// ORDERING: the word stands alone.
+    static LAST: AtomicUsize = AtomicUsize::new(0);
+
+    let (start, last) = (image.span.start, LAST.load(Relaxed));
+    if last & !1 == start {
+        return last & 1 != 0;
+    }
+    let answer =
+        is_built_for_gcc(image) || !image::needs(start, OWN_SONAME) && Dialect::of_executable() == Dialect::Gcc;
+    LAST.store(start | usize::from(answer), Relaxed);
+    answer
+}

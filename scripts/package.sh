@@ -33,7 +33,8 @@ make_deb() {
       lib/pkgconfig/*) sed '/^prefix=/s|/\.\.$|/libobjc-rs|' "$prefix/$file" >"$root/$system/${file#lib/}" ;;
     esac
   done
-  ln -sr "$prefix/lib/cmake/libobjc-rs" "$root/$system/cmake"
+  ln -sr "$prefix"/lib/cmake/* "$root/$system/cmake"
+  ln -sr "$prefix/share/libobjc-rs" "$root/usr/share"
   {
     echo 'libobjc-rs may be used under the Apache License 2.0, which is in'
     printf '%s\n\n' '/usr/share/common-licenses/Apache-2.0, or under the following.'

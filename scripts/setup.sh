@@ -65,6 +65,7 @@ choose_clang() {
   $wants_new_clang || return 0
   # An older lld cannot read this clang's bitcode.
   want "ld.lld-$version" "lld-$version"
+  want "clang-query-$version" "clang-tools-$version"
   want "/usr/lib/llvm-$version/lib/libc++.so" "libc++-$version-dev"
   want "/usr/lib/llvm-$version/lib/libc++abi.so" "libc++abi-$version-dev"
   want "/usr/lib/llvm-$version/lib/clang/*/lib/*/libclang_rt.asan*" "libclang-rt-$version-dev"

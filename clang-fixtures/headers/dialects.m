@@ -4,7 +4,7 @@
 #include <objc/objc.h>
 
 #if defined(__NEXT_RUNTIME__)
-#  if defined(__GNUSTEP_RUNTIME__) || defined(__GNU_LIBOBJC__) || OBJC_API_VERSION != 2
+#  if defined(__GNUSTEP_RUNTIME__) || defined(__GNU_LIBOBJC__)
 #    error "Apple's ABI must look like Apple's runtime"
 #  endif
 #  define BOOL_ENCODING "c"
@@ -20,6 +20,10 @@ static int objc_sizeof_type(void) { return 0; }
 #    error "GCC's ABI, and no other, must also look like GCC's runtime"
 #  endif
 #  define BOOL_ENCODING "C"
+#endif
+
+#if OBJC_API_VERSION != 2
+#  error "portable source would take its Objective-C 1 path"
 #endif
 
 #if OBJC_SMALL_OBJECT_SHIFT != 3 || OBJC_SMALL_OBJECT_MASK != 7

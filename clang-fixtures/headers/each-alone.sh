@@ -35,6 +35,9 @@ for language in "${languages[@]}"; do
     "${compiler[@]}" "${flags[@]}" "-DOBJC_DIALECT=OBJC_DIALECT_$dialect" -x "$language" together
   done
 done
+for language in "${languages[@]}"; do
+  "${compiler[@]}" "${flags[@]}" -DOBJC_DIALECT=OBJC_DIALECT_APPLE -DOBJC_OLD_DISPATCH_PROTOTYPES=0 -x "$language" alone/*
+done
 "${compiler[@]}" "${flags[@]}" -std=c89 -x c together
 "${compiler[@]}" "${flags[@]}" -std=c99 -pedantic -x c together
 "${compiler[@]}" "${flags[@]}" -std=c++98 -x c++ together

@@ -29,7 +29,9 @@ try_package() {
   for program in {,cmake-}{shared,static}; do
     "./$program" | diff "$parts/tour.txt" -
   done
-  for program in {,cmake-}shared; do
+  for-libobjc2/objc-program
+  for-libobjc2/objc-static-program
+  for program in {,cmake-}shared for-libobjc2/objc-program; do
     [[ $(ldd "$program") == *"libobjc.so.4.6 => $PWD/"* ]]
   done
 }

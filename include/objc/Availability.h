@@ -63,39 +63,20 @@
 #  define OBJC_NORETURN __attribute__((__noreturn__))
 #endif
 
-/* Build systems, ObjFW's for one, take OBJC_EXPORT as proof of Apple's runtime. */
-#if OBJC_DIALECT == OBJC_DIALECT_APPLE
-#  ifndef OBJC_API_VERSION
-#    define OBJC_API_VERSION 2
-#  endif
-#  ifndef OBJC_EXTERN
-#    ifdef __cplusplus
-#      define OBJC_EXTERN extern "C"
-#    else
-#      define OBJC_EXTERN extern
-#    endif
-#  endif
-#  ifndef OBJC_VISIBLE
-#    define OBJC_VISIBLE __attribute__((__visibility__("default")))
-#  endif
-#  ifndef OBJC_EXPORT
-#    define OBJC_EXPORT OBJC_EXTERN OBJC_VISIBLE
-#  endif
-#  ifndef OBJC_IMPORT
-#    define OBJC_IMPORT extern
-#  endif
-#  ifndef OBJC_INLINE
-#    define OBJC_INLINE __inline
-#  endif
-#  ifndef OBJC_AVAILABLE
-#    define OBJC_AVAILABLE(...)
-#  endif
-#  ifndef OBJC_SWIFT_UNAVAILABLE
-#    define OBJC_SWIFT_UNAVAILABLE(message)
-#  endif
-#  ifndef OBJC_NO_GC
-#    define OBJC_NO_GC 1
+/** Marks a function that looks at who called it. */
+#ifndef OBJC_NOT_TAIL_CALLED
+#  if __has_attribute(not_tail_called)
+#    define OBJC_NOT_TAIL_CALLED __attribute__((__not_tail_called__))
+#  else
+#    define OBJC_NOT_TAIL_CALLED
 #  endif
 #endif
+
+/** The interface is that of Objective-C 2, with functions in place of public structures. */
+#ifndef OBJC_API_VERSION
+#  define OBJC_API_VERSION 2
+#endif
+
+#include "apple-macros.h"
 
 #endif

@@ -1,6 +1,6 @@
 /*
  * The classes of libobjc-nsobject, for programs without a Foundation: NSObject, NSAutoreleasePool
- * and minimal strings. A Foundation brings its own: include and link one or the other.
+ * and minimal strings. With GNUstep's Foundation, this imports its NSObject instead.
  */
 #ifndef OBJC_RS_NSOBJECT_H
 #define OBJC_RS_NSOBJECT_H
@@ -8,7 +8,9 @@
 #include "NSObjCRuntime.h"
 #include "objc.h"
 
-#ifdef __OBJC__
+#if defined(OBJC_RS_WITH_FOUNDATION)
+#  include <Foundation/NSObject.h>
+#elif defined(__OBJC__)
 
 #  ifdef __clang__
 #    define OBJC_RS_INSTANCE instancetype

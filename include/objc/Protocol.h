@@ -1,6 +1,6 @@
 /*
  * The class of `@protocol(...)` objects. Inspect them with the protocol_ functions.
- * libobjc-nsobject moves it under NSObject.
+ * Once a root class named NSObject has been loaded, that is its superclass.
  */
 #ifndef OBJC_RS_PROTOCOL_H
 #define OBJC_RS_PROTOCOL_H
@@ -8,7 +8,11 @@
 #include "Object.h"
 
 #ifdef __OBJC__
+#  if defined(OBJC_RS_NSOBJECT_H) && !defined(OBJC_RS_WITH_FOUNDATION)
+@interface Protocol : NSObject
+#  else
 @interface Protocol : Object
+#  endif
 @end
 #endif
 

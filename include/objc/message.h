@@ -38,29 +38,45 @@ struct objc_super {
 #endif
 };
 
+#ifdef OBJC_RS_STRICT_DISPATCH
+/* clang has prototypes of its own for some of these. */
+#  ifdef __clang__
+#    pragma clang diagnostic push
+#    pragma clang diagnostic ignored "-Wincompatible-library-redeclaration"
+#  endif
+#  define OBJC_RS_MESSENGER(result, name, parameters) void name(void)
+#else
+#  define OBJC_RS_MESSENGER(result, name, parameters) result name parameters
+#endif
+
 /** Sends a message. On x86_64, three kinds of result need one of the forms below. */
-id objc_msgSend(id receiver, SEL selector, ...);
+OBJC_RS_MESSENGER(id, objc_msgSend, (id receiver, SEL selector, ...));
 /** For a struct returned in memory. On aarch64 it is the same as objc_msgSend. */
-void objc_msgSend_stret(id receiver, SEL selector, ...);
+OBJC_RS_MESSENGER(void, objc_msgSend_stret, (id receiver, SEL selector, ...));
 /** For a long double result. */
-long double objc_msgSend_fpret(id receiver, SEL selector, ...);
+OBJC_RS_MESSENGER(long double, objc_msgSend_fpret, (id receiver, SEL selector, ...));
 /** For a _Complex long double result. */
-__extension__ _Complex long double objc_msgSend_fp2ret(id receiver, SEL selector, ...);
+__extension__ OBJC_RS_MESSENGER(_Complex long double, objc_msgSend_fp2ret, (id receiver, SEL selector, ...));
 
 /** Sends a message, searching from `target->super_class` upwards. */
-id objc_msgSendSuper(struct objc_super *target, SEL selector, ...);
+OBJC_RS_MESSENGER(id, objc_msgSendSuper, (struct objc_super *target, SEL selector, ...));
 /** objc_msgSendSuper for a struct returned in memory. */
-void objc_msgSendSuper_stret(struct objc_super *target, SEL selector, ...);
+OBJC_RS_MESSENGER(void, objc_msgSendSuper_stret, (struct objc_super *target, SEL selector, ...));
 
 /** Calls `method` on `receiver` with the method's own selector, skipping the lookup. */
-id method_invoke(id receiver, Method method, ...);
+OBJC_RS_MESSENGER(id, method_invoke, (id receiver, Method method, ...));
 /** method_invoke for a struct returned in memory. */
-void method_invoke_stret(id receiver, Method method, ...);
+OBJC_RS_MESSENGER(void, method_invoke_stret, (id receiver, Method method, ...));
 
 /** An IMP that forwards the message as though the class had no such method. */
-id _objc_msgForward(id receiver, SEL selector, ...);
+OBJC_RS_MESSENGER(id, _objc_msgForward, (id receiver, SEL selector, ...));
 /** _objc_msgForward for a struct returned in memory. */
-void _objc_msgForward_stret(id receiver, SEL selector, ...);
+OBJC_RS_MESSENGER(void, _objc_msgForward_stret, (id receiver, SEL selector, ...));
+
+#undef OBJC_RS_MESSENGER
+#if defined(OBJC_RS_STRICT_DISPATCH) && defined(__clang__)
+#  pragma clang diagnostic pop
+#endif
 
 /** The function that answers a message; never null. Call it with the same two arguments. */
 IMP objc_msg_lookup(id receiver, SEL selector) OBJC_NONPORTABLE;
@@ -81,5 +97,10 @@ extern IMP (*__objc_msg_forward)(SEL selector);
 void objc_setForwardHandler(void *handler, void *struct_handler);
 
 OBJC_RS_END_DECLS
+
+#if OBJC_DIALECT == OBJC_DIALECT_APPLE
+#  define OBJC_SUPER
+#  include "runtime.h"
+#endif
 
 #endif

@@ -27,6 +27,12 @@ OBJC_RS_INLINE BOOL objc_collecting_enabled(void) { return NO; }
 OBJC_RS_INLINE void objc_collect(unsigned long options) { (void)options; }
 OBJC_RS_INLINE void objc_clear_stack(unsigned long options) { (void)options; }
 OBJC_RS_INLINE void objc_startCollectorThread(void) {}
+OBJC_RS_INLINE void objc_start_collector_thread(void) {}
+OBJC_RS_INLINE void objc_setCollectionThreshold(size_t threshold) { (void)threshold; }
+OBJC_RS_INLINE void objc_set_collection_threshold(size_t threshold) { (void)threshold; }
+OBJC_RS_INLINE void objc_setCollectionRatio(size_t ratio) { (void)ratio; }
+OBJC_RS_INLINE void objc_set_collection_ratio(size_t ratio) { (void)ratio; }
+OBJC_RS_INLINE struct _malloc_zone_t *objc_collectableZone(void) { return NULL; }
 OBJC_RS_INLINE void objc_registerThreadWithCollector(void) {}
 OBJC_RS_INLINE void objc_unregisterThreadWithCollector(void) {}
 OBJC_RS_INLINE void objc_assertRegisteredThreadWithCollector(void) {}
@@ -40,8 +46,10 @@ OBJC_RS_INLINE BOOL objc_is_finalized(void *object) { (void)object; return NO; }
 OBJC_RS_INLINE void objc_finalizeOnMainThread(Class cls) { (void)cls; }
 
 #if !__has_feature(objc_arc)
+OBJC_RS_INLINE id objc_allocate_object(Class cls, int extra) { return class_createInstance(cls, (size_t)extra); }
 OBJC_RS_INLINE id objc_read_weak(id *location) { return *location; }
 OBJC_RS_INLINE id objc_assign_global(id value, id *location) { return *location = value; }
+#  define objc_assign_threadlocal objc_assign_global
 #  define objc_assign_weak objc_assign_global
 #  define objc_assign_strongCast objc_assign_global
 OBJC_RS_INLINE id objc_assign_ivar(id value, id object, ptrdiff_t offset)

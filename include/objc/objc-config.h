@@ -3,7 +3,7 @@
  * all three; the dialect settles the few types, macros and behaviours on which they disagree.
  *
  *   Dialect   Default for                               Announces itself with
- *   Apple     -fobjc-runtime=macosx, ios, watchos       OBJC_API_VERSION, OBJC_EXPORT
+ *   Apple     -fobjc-runtime=macosx, ios, watchos       OBJC_EXPORT
  *   GCC       gcc and g++; clang -fobjc-runtime=gcc     __GNU_LIBOBJC__, __GNUSTEP_RUNTIME__
  *   GNUstep   all else, also C and C++ under clang      __GNUSTEP_RUNTIME__
  *

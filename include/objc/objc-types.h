@@ -9,7 +9,16 @@
 
 #include "Availability.h"
 
-#if OBJC_DIALECT != OBJC_DIALECT_APPLE
+#if OBJC_DIALECT == OBJC_DIALECT_APPLE
+#  include <stdarg.h>
+#  include <stdbool.h>
+#  include <stdlib.h>
+
+/** A memory zone. Functions that take one ignore it. */
+typedef struct _malloc_zone_t *objc_zone_t;
+/** An object's address, hidden from ARC. */
+typedef const void *objc_objectptr_t;
+#else
 #  ifndef __GNUSTEP_RUNTIME__
 /** libobjc2's hooks, slots and `_np` functions are present. */
 #    define __GNUSTEP_RUNTIME__ 1
@@ -49,7 +58,12 @@ typedef const struct objc_selector *SEL;
 #endif
 
 /** A method's code. Cast it to the method's real type before calling it. */
+#if OBJC_DIALECT == OBJC_DIALECT_APPLE && defined(OBJC_OLD_DISPATCH_PROTOTYPES) && !OBJC_OLD_DISPATCH_PROTOTYPES
+#  define OBJC_RS_STRICT_DISPATCH
+typedef void (*IMP)(void);
+#else
 typedef id (*IMP)(id, SEL, ...);
+#endif
 
 /** YES or NO, in one byte. */
 #if OBJC_DIALECT == OBJC_DIALECT_APPLE || defined(STRICT_APPLE_COMPATIBILITY)
@@ -57,6 +71,9 @@ typedef signed char BOOL;
 #  define OBJC_BOOL_IS_CHAR 1
 #else
 typedef unsigned char BOOL;
+#endif
+#if OBJC_DIALECT == OBJC_DIALECT_APPLE
+#  define OBJC_BOOL_IS_BOOL 0
 #endif
 #define OBJC_BOOL_DEFINED
 

@@ -1,4 +1,4 @@
-/* Obsolete functions, most from the traditional GNU API. <objc/runtime.h> has a replacement for most. */
+/* Obsolete functions, most from the traditional GNU API. <objc/runtime.h> has replacements. */
 #ifndef OBJC_RS_RUNTIME_DEPRECATED_H
 #define OBJC_RS_RUNTIME_DEPRECATED_H
 

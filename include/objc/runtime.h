@@ -95,7 +95,7 @@ Class alias_getClass(const char *alias) OBJC_NONPORTABLE;
  * A null filter passes every class.
  */
 void objc_enumerateClasses(const void *image, const char *name_prefix, Protocol *conforming_to,
-                           Class subclassing, void (^visit)(Class cls, BOOL *stop));
+                           Class subclassing, void (^visit)(Class cls, BOOL *stop)) OBJC_NOT_TAIL_CALLED;
 #endif
 
 /** Supplies a class that objc_getClass does not know, or Nil. */
@@ -414,8 +414,12 @@ void objc_registerProtocol(Protocol *protocol);
 /* ---- Associated objects and weak references ---- */
 
 /** How an association holds its value: one of the constants below. */
+#if OBJC_DIALECT == OBJC_DIALECT_APPLE && !defined(__cplusplus)
+typedef OBJC_ENUM(uintptr_t, objc_AssociationPolicy) {
+#else
 typedef uintptr_t objc_AssociationPolicy;
 enum {
+#endif
     OBJC_ASSOCIATION_ASSIGN = 0,           /**< not retained */
     OBJC_ASSOCIATION_RETAIN_NONATOMIC = 1, /**< retained */
     OBJC_ASSOCIATION_COPY_NONATOMIC = 3,   /**< sent -copy */

@@ -45,6 +45,7 @@
 #define _C_BYCOPY 'O'      /**< bycopy */
 #define _C_BYREF 'R'       /**< byref */
 #define _C_ONEWAY 'V'      /**< oneway */
+#define _C_GNUREGISTER '+' /**< before an offset: passed in a register */
 #define _C_GCINVISIBLE '|' /**< hidden from a garbage collector */
 
 #endif

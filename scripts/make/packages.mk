@@ -6,16 +6,20 @@
 
 PACKAGES ?= build/packages
 DEB_MAINTAINER ?= The libobjc-rs authors
-CMAKE_DIR := $(LIB)/cmake/libobjc-rs
+CMAKE_DIR := $(LIB)/cmake
 DOC_DIR := $(STAGE)/share/doc/libobjc-rs
 
-STAGED += $(CMAKE_DIR)/libobjc-rs-config.cmake $(CMAKE_DIR)/libobjc-rs-config-version.cmake
+STAGED += $(patsubst packaging/cmake/%.in,$(CMAKE_DIR)/%,$(wildcard packaging/cmake/*/*.in))
+STAGED += $(STAGE)/share/libobjc-rs/selectors.query
 STAGED += $(DOC_DIR)/LICENSE-MIT $(DOC_DIR)/LICENSE-APACHE
 TEST_NEEDS += $(if $(CROSS),,cmake=cmake '/usr/lib/*/libBlocksRuntime.so=libblocksruntime-dev')
 
 $(CMAKE_DIR)/%.cmake: packaging/cmake/%.cmake.in Cargo.toml
 	@mkdir -p $(@D)
 	@sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SONAME@|$(SONAME)|' -e 's|@NSOBJECT_SONAME@|$(NSOBJECT_SONAME)|' $< >$@
+
+$(STAGE)/share/libobjc-rs/selectors.query: packaging/selectors.query
+	@install -D -m 644 $< $@
 
 $(DOC_DIR)/LICENSE-%: LICENSE-%
 	@install -D -m 644 $< $@

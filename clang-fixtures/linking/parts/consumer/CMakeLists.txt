@@ -11,3 +11,4 @@ endfunction()
 
 add_tour(cmake-shared macosx-10.15 nsobject)
 add_tour(cmake-static gnustep-2.0 nsobject-static -static)
+add_subdirectory(for-libobjc2)

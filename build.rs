@@ -1,5 +1,7 @@
 //! Sets up the link of `libobjc.so`, and builds the start-up objects that go into users' images.
 
+#[path = "packaging/inline/build.rs"]
+mod inline;
 #[path = "packaging/link.rs"]
 mod link;
 
@@ -8,6 +10,7 @@ use std::{fs, io};
 fn main() -> io::Result<()> {
     link::shared_library("libobjc.so", link::RUNTIME_SONAME, "packaging/exports/libobjc.txt".as_ref())?;
     link::link_with("-Wl,-z,defs");
+    inline::build(&link::out_dir(), &link::products_dir().join("inline.o"))?;
 
     println!("cargo::rerun-if-changed=packaging/startup");
     println!("cargo::rerun-if-changed=include");

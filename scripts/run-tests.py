@@ -26,6 +26,7 @@ Variants
     By default a test runs under every ABI that it allows, while the compiler, linker, ARC mode and
     optimisation level take turns. Under an emulator, clang's gnustep-1, objfw and gcc-abi take
     turns too. `--matrix full` runs every combination.
+    In the topics that the inline fast paths bear on, one variant runs again with libobjc-inline.
 
 Directives
     These are comment lines, `// test-NAME: VALUE` (`# test-...` in a script). Any may be repeated,

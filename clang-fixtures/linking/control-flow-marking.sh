@@ -8,7 +8,7 @@ case $ARCH in
   aarch64) protection=-mbranch-protection=standard marking='BTI, PAC' ;;
 esac
 printf '#include <objc/runtime.h>\nSEL name(void) { return sel_registerName("name"); }\n' >library.m
-for package in libobjc libobjc-nsobject; do
+for package in libobjc libobjc-nsobject libobjc-inline; do
   read -ra flags < <(pkg-config --cflags --libs "$package")
   for abi in gnustep-2.0 macosx-10.15; do
     # Debian's start files are not marked.

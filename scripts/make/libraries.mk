@@ -20,14 +20,15 @@ STAGED += $(LIBRARIES:%=$(LIB)/pkgconfig/%-static.pc)
 # Listing the sources, and not asking cargo each time, lets `sudo make install` work without it.
 CARGO_FILES := Cargo.toml Cargo.lock
 LIBRARY_SOURCES := $(CARGO_FILES) build.rs packaging/link.rs $(HEADERS) \
-    $(shell find src crates/nsobject packaging/exports packaging/startup -type f)
+    $(shell find src crates/nsobject packaging/exports packaging/inline packaging/startup -type f)
 
-$(LIB)/$(SONAME) $(LIB)/$(NSOBJECT_SONAME) $(LIB)/libobjc-rs/apple-start.o $(LIBRARIES:%=$(OBJ)/%.rust.a) &: \
-    $(LIBRARY_SOURCES) | target-compiler
+$(LIB)/$(SONAME) $(LIB)/$(NSOBJECT_SONAME) $(LIB)/libobjc-rs/apple-start.o $(LIB)/libobjc-rs/inline.o \
+    $(LIBRARIES:%=$(OBJ)/%.rust.a) &: $(LIBRARY_SOURCES) | target-compiler
 	$(TARGET_CARGO) build $(CARGO_FLAGS)
 	@install -D $(CARGO_OUT)/libobjc.so $(LIB)/$(SONAME)
 	@install -D $(CARGO_OUT)/libobjc_nsobject.so $(LIB)/$(NSOBJECT_SONAME)
 	@install -D -m 644 $(CARGO_OUT)/apple-start.o $(LIB)/libobjc-rs/apple-start.o
+	@install -D -m 644 $(CARGO_OUT)/inline.o $(LIB)/libobjc-rs/inline.o
 	@install -D -m 644 $(CARGO_OUT)/libobjc.a $(OBJ)/libobjc.rust.a
 	@install -D -m 644 $(CARGO_OUT)/libobjc_nsobject.a $(OBJ)/libobjc-nsobject.rust.a
 

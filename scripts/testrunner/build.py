@@ -86,7 +86,7 @@ class Builder:
             for name, units in images.items():
                 image = folder / f"{name}.so"
                 flags = ["-shared", *linked, *settings.words("library-flags")]
-                self._link(job, units, image, [*flags, *self._runtime_flags(settings)])
+                self._link(job, units, image, [*flags, *self._runtime_flags(job, settings)])
                 if kind == "library":
                     linked.append(f"-Wl,--push-state,--no-as-needed,{image},--pop-state")
 
@@ -98,7 +98,7 @@ class Builder:
         if settings.values("plugin"):
             flags.append("-rdynamic")
         if "no-runtime" not in settings.words("link"):
-            flags += self._runtime_flags(settings)
+            flags += self._runtime_flags(job, settings)
         program = folder / "program"
         self._link(job, units, program, flags)
         return program
@@ -107,7 +107,7 @@ class Builder:
         checker = self.toolchain.checker
         return checker.flags if checker and compiler == "new-clang" else []
 
-    def _runtime_flags(self, settings: Settings) -> list[str]:
+    def _runtime_flags(self, job: Job, settings: Settings) -> list[str]:
         words = settings.words("link")
         name = "objc-nsobject" if "nsobject" in words else "objc"
         static = ["--static"] if "static" in words else []
@@ -115,7 +115,8 @@ class Builder:
             lib = self.toolchain.prefix / "lib"
             flags = [f"-L{lib}", f"-Wl,-rpath,{lib}", f"-l{name}", "-lobjc"]
         else:
-            flags = self.toolchain.link_flags(*static, f"lib{name}")
+            inline = ["libobjc-inline"] if job.is_inline else []
+            flags = self.toolchain.link_flags(*static, f"lib{name}", *inline)
         return ["-static", *flags] if static else flags
 
     def _link(self, job: Job, units: list[Unit], output: Path, flags: list[str]) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from .directives import LANGUAGES, Directive, Settings, Test, holds
@@ -21,6 +21,7 @@ PLAIN = Variant("new-clang", "", False, "O2")
 # on every CPU, so under an emulator they take turns.
 LOOKUP_FAMILIES = ("gnustep-1", "objfw", "gcc-abi")
 LINKERS = ("lld", "bfd", "lld", "gold")
+INLINE_TOPICS = ("blocks", "cpu", "diagnostics", "dispatch", "exceptions", "memory", "nsobject")
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,13 @@ class Job:
     test: Test
     variant: Variant
     settings: Settings
+    is_inline: bool = False
 
     @property
     def name(self) -> str:
-        return self.test.name if self.test.is_script else f"{self.test.name} [{self.variant}]"
+        if self.test.is_script:
+            return self.test.name
+        return f"{self.test.name} [{self.variant}{' inline' * self.is_inline}]"
 
     @property
     def usual_linker(self) -> str:
@@ -122,7 +126,25 @@ def checkable(jobs: list[Job], full: bool) -> list[Job]:
     return jobs if full else sorted(runnable, key=lambda job: turn(job.name))[:1]
 
 
+def linked_inline(jobs: list[Job], full: bool) -> list[Job]:
+    """The same objects again, linked with libobjc-inline."""
+    jobs = [
+        replace(job, is_inline=True)
+        for job in jobs
+        if job.test.source.parent.name in INLINE_TOPICS
+        and not job.test.is_script
+        and not job.settings.values("skip")
+        and not {"plain", "no-runtime"} & set(job.settings.words("link"))
+    ]
+    return jobs if full else sorted(jobs, key=lambda job: turn(job.name))[:1]
+
+
 def jobs_for(test: Test, toolchain: Toolchain, full: bool) -> list[Job]:
+    jobs = chosen_jobs(test, toolchain, full)
+    return jobs if toolchain.checker and not full else jobs + linked_inline(jobs, full)
+
+
+def chosen_jobs(test: Test, toolchain: Toolchain, full: bool) -> list[Job]:
     jobs = every_job(test, toolchain)
     if toolchain.checker:
         return checkable(jobs, full)

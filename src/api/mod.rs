@@ -25,6 +25,7 @@ mod gcc_locks;
 mod gcc_malloc;
 mod gcc_threads;
 mod images;
+mod inline;
 mod ivars;
 mod language;
 mod loading;

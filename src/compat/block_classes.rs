@@ -77,11 +77,17 @@ pub fn exported_as(class: ClassRef) -> Option<&'static BlockClass> {
     [&STACK, &HEAP, &GLOBAL].into_iter().find(|it| it.exported.class() == class)
 }
 
+/// Another library's `_NSConcreteStackBlock`, or null.
+#[inline(always)]
+pub fn interposed() -> *mut RawClass {
+    // ORDERING: set before any class is registered.
+    INTERPOSED[0].load(Relaxed)
+}
+
 /// Whether `isa` is another library's `_NSConcreteStackBlock`, the only one too short to hold flags.
 #[inline(always)]
 pub fn is_interposed(isa: ClassRef) -> bool {
-    // ORDERING: set before any class is registered.
-    let is_interposed = isa.as_ptr() == INTERPOSED[0].load(Relaxed);
+    let is_interposed = isa.as_ptr() == interposed();
     if is_interposed {
         cold_path();
     }

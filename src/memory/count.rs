@@ -9,19 +9,19 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 /// The object has begun to end. Retains and releases still balance, but cannot end it again.
-const DYING: usize = 1;
+pub const DYING: usize = 1;
 /// Some weak reference names this generation.
 const WEAKLY_REFERENCED: usize = 2;
 /// Only before an object: weak references reach it through a side record too.
 const HAS_SIDE_RECORD: usize = 4;
 /// The count once overflowed, so the object is never freed.
 const PINNED: usize = 8;
-const FREED: usize = 16;
+pub const FREED: usize = 16;
 
-const ONE: usize = 32;
-const OWNERS: usize = Generation::STEP - ONE;
+pub const ONE: usize = 32;
+pub const OWNERS: usize = Generation::STEP - ONE;
 /// The top bit of the number of owners.
-const OVERFLOWED: usize = Generation::STEP / 2;
+pub const OVERFLOWED: usize = Generation::STEP / 2;
 
 /// Tells one object that has used a count word from those before and after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

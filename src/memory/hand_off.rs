@@ -26,14 +26,14 @@ use crate::arch::return_site::leads_straight_to_a_call;
 use crate::sys::pages::is_readable;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-const FURTHEST: usize = 64;
-const DISTANCE_SHIFT: u32 = 56;
+pub const FURTHEST: usize = 64;
+pub const DISTANCE_SHIFT: u32 = 56;
 const REFUSED: usize = 1 << 63;
-const VERDICT_COUNT: usize = 16 * 1024;
+pub const VERDICT_COUNT: usize = 16 * 1024;
 const PROBES: usize = 8;
 
 /// Each holds R, the distance to C, and perhaps `REFUSED`. ORDERING: each word stands alone.
-static VERDICTS: [AtomicUsize; VERDICT_COUNT] = [const { AtomicUsize::new(0) }; VERDICT_COUNT];
+pub static VERDICTS: [AtomicUsize; VERDICT_COUNT] = [const { AtomicUsize::new(0) }; VERDICT_COUNT];
 
 #[inline(always)]
 fn verdict(returned_to: usize, probe: usize) -> &'static AtomicUsize {

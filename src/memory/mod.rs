@@ -17,7 +17,7 @@ pub mod class_change;
 pub mod count;
 pub mod counter;
 pub mod foundation_count;
-mod hand_off;
+pub mod hand_off;
 pub mod heap;
 pub mod instance;
 pub mod ivars;

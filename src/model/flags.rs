@@ -85,6 +85,11 @@ impl Flags {
         self.0 & of.0 != 0
     }
 
+    /// The position of a single flag.
+    pub const fn bit(self) -> u32 {
+        self.0.trailing_zeros()
+    }
+
     #[must_use]
     pub fn with(self, flag: Self, is_set: bool) -> Self {
         Self(if is_set { self.0 | flag.0 } else { self.0 & !flag.0 })

@@ -85,11 +85,16 @@ pub fn id() -> usize {
 /// True until the process first creates a thread. Until then, atomic instructions are not needed.
 #[inline(always)]
 pub fn is_alone() -> bool {
+    // ORDERING: glibc clears the byte in the only thread, before it creates the second.
+    alone_flag().load(Relaxed) != 0
+}
+
+#[inline(always)]
+pub fn alone_flag() -> &'static AtomicU8 {
     unsafe extern "C" {
         safe static __libc_single_threaded: AtomicU8;
     }
-    // ORDERING: glibc clears the byte in the only thread, before it creates the second.
-    __libc_single_threaded.load(Relaxed) != 0
+    &__libc_single_threaded
 }
 
 /// Sets `cell` until the result is dropped.

@@ -35,6 +35,14 @@ pub fn thread_state() -> usize {
     address
 }
 
+/// How far `objc_thread_state` is from the thread pointer, which is the same in every thread.
+pub fn thread_state_offset() -> isize {
+    let pointer: usize;
+    // SAFETY: it reads only the thread pointer.
+    unsafe { asm!("mrs {}, tpidr_el0", out(reg) pointer, options(nomem, nostack, preserves_flags)) };
+    thread_state().wrapping_sub(pointer) as isize
+}
+
 /// The program counter and the stack pointer of the function that this is inlined into.
 #[inline(always)]
 pub fn position() -> (usize, usize) {

@@ -16,6 +16,7 @@ const _: () = assert!(offset_of!(Bucket, key) == 0, "`ldar` takes no offset");
 
 global_asm!(
     ".hidden {miss}, {tagged_classes}",
+    include_str!("probe.s"),
     include_str!("messengers.s"),
     superclass = const offset_of!(RawClass, superclass),
     cache = const offset_of!(RawClass, cache),

@@ -8,41 +8,8 @@
 // Ordering: each lock-free load names its writer. "Dependent" means that the next load's address
 // comes from this one, which the architecture keeps in order without a barrier.
 
-.macro ENTRY name, alignment=4
-    .pushsection .text.\name,"ax",@progbits
-    .p2align \alignment
-    .globl \name
-    .type \name, @function
-\name:
-    .cfi_startproc
-    hint #34                            // bti c
-.endm
-
-.macro END name
-    .cfi_endproc
-    .size \name, . - \name
-    .popsection
-.endm
-
-// In: x9 is the class. Falls through on a hit with the method in x17; otherwise goes to 3 for the
-// rest of the probe, or to 4 if the class is not registered.
-.macro FIRST_PROBE
-    ldr x9, [x9, #{cache}]              // dependent; released by `cache::store` or `attach`
-    cbz x9, 4f
-    ldr x10, [x1]                       // written before the selector's image runs
-    ldur x11, [x9, #{mask}]             // written before the table was released
-    and x11, x11, x10
-    add x9, x9, x11
-2:  ldar x11, [x9]                      // acquires from `Bucket::fill`: the IMP, and `+initialize`
-    cmp x11, x10
-    b.ne 3f
-    add x9, x9, #{imp}
-    ldar x17, [x9]                      // acquires from a later `fill`: what a swizzled method reads
-.endm
-
-.macro REST_OF_PROBE form
-3:  add x9, x9, #{bucket_size}
-    cbnz x11, 2b
+.macro REST_OR_MISS form
+    REST_OF_PROBE
 4:  mov x9, #(\form)
     b objc_messenger_miss
 .endm
@@ -55,7 +22,7 @@ ENTRY \name, 6
     ldr x9, [x0]                        // dependent; released by `replace_isa`
 1:  FIRST_PROBE
     br x17
-    REST_OF_PROBE \form
+    REST_OR_MISS \form
 5:  and x10, x0, #{tag_mask}
     adrp x9, {tagged_classes}
     add x9, x9, :lo12:{tagged_classes}
@@ -78,7 +45,7 @@ ENTRY \name, 6
     FIRST_PROBE
     ldr x0, [x0]
     br x17
-    REST_OF_PROBE \form
+    REST_OR_MISS \form
 6:  b objc_return_zero
 END \name
 .endm
@@ -211,6 +178,9 @@ objc_call_marked_resumes:
     ret
 END objc_call_marked
 
-.irp macro, ENTRY, END, FIRST_PROBE, REST_OF_PROBE, MESSENGER, SUPER_MESSENGER, FORWARDER, BY_REFERENCE, INVOKER
+.irp macro, ENTRY, END, FIRST_PROBE, REST_OF_PROBE, REST_OR_MISS, MESSENGER, SUPER_MESSENGER
+    .purgem \macro
+.endr
+.irp macro, FORWARDER, BY_REFERENCE, INVOKER
     .purgem \macro
 .endr

@@ -31,6 +31,16 @@ pub fn thread_state() -> usize {
     address
 }
 
+/// How far `objc_thread_state` is from the thread pointer, which is the same in every thread.
+pub fn thread_state_offset() -> isize {
+    let offset;
+    // SAFETY: it reads only the symbol's offset.
+    unsafe {
+        asm!("mov {}, qword ptr [rip + objc_thread_state@GOTTPOFF]", out(reg) offset, options(pure, nomem, nostack))
+    };
+    offset
+}
+
 /// The program counter and the stack pointer of the function that this is inlined into.
 #[inline(always)]
 pub fn position() -> (usize, usize) {

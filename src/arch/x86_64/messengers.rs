@@ -29,6 +29,7 @@ pub fn start() {
 
 global_asm!(
     ".hidden {miss}, {tagged_classes}, {vector_support}",
+    include_str!("probe.s"),
     include_str!("messengers.s"),
     superclass = const offset_of!(RawClass, superclass),
     cache = const offset_of!(RawClass, cache),

@@ -6,40 +6,8 @@
 //
 // Ordering: x86 keeps loads in order, so each load below pairs with the release store named.
 
-.macro ENTRY name, alignment=4
-    .pushsection .text.\name,"ax",@progbits
-    .p2align \alignment
-    .globl \name
-    .type \name, @function
-\name:
-    .cfi_startproc
-    endbr64
-.endm
-
-.macro END name
-    .cfi_endproc
-    .size \name, . - \name
-    .popsection
-.endm
-
-// In: r10 is the class. Falls through on a hit with r10 at the bucket; otherwise goes to 3 for
-// the rest of the probe, or to 4 if the class is not registered.
-.macro FIRST_PROBE selector
-    mov r10, [r10 + {cache}]            // pairs with `cache::store`
-    test r10, r10
-    jz 4f
-    mov r11, [\selector]
-    and r11, [r10 + {mask}]
-    add r10, r11
-    mov r11, [\selector]
-2:  cmp r11, [r10 + {key}]              // pairs with `Bucket::fill`
-    jne 3f
-.endm
-
-.macro REST_OF_PROBE form
-3:  cmp qword ptr [r10 + {key}], 0
-    lea r10, [r10 + {bucket_size}]
-    jne 2b
+.macro REST_OR_MISS form
+    REST_OF_PROBE
 4:  mov r11d, \form
     jmp objc_messenger_miss
 .endm
@@ -53,7 +21,7 @@ ENTRY \name, 6
     mov r10, [\receiver]
 1:  FIRST_PROBE \selector
     jmp [r10 + {imp}]
-    REST_OF_PROBE \form
+    REST_OR_MISS \form
 5:  mov r10, \receiver
     and r10d, {tag_mask}
     lea r11, [rip + {tagged_classes}]
@@ -79,7 +47,7 @@ ENTRY \name, 6
     FIRST_PROBE \selector
     mov \argument, [\argument]
     jmp [r10 + {imp}]
-    REST_OF_PROBE \form
+    REST_OR_MISS \form
 6:  jmp \on_nil
 END \name
 .endm
@@ -285,9 +253,9 @@ objc_call_marked_resumes:
     ret
 END objc_call_marked
 
-.irp macro, ENTRY, END, FIRST_PROBE, REST_OF_PROBE, MESSENGER, SUPER_MESSENGER, BY_REFERENCE, INVOKER
+.irp macro, ENTRY, END, FIRST_PROBE, REST_OF_PROBE, REST_OR_MISS, MESSENGER, SUPER_MESSENGER
     .purgem \macro
 .endr
-.irp macro, IF_RESULT_IN_MEMORY, FORWARD_IN_MEMORY, CALL_MISS, CALL_MISS_SAVING
+.irp macro, BY_REFERENCE, INVOKER, IF_RESULT_IN_MEMORY, FORWARD_IN_MEMORY, CALL_MISS, CALL_MISS_SAVING
     .purgem \macro
 .endr

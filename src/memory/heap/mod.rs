@@ -21,7 +21,8 @@ mod slab;
 mod spare;
 
 pub use cache::give_back_all as empty_thread_cache;
-pub use region::start;
+pub use region::{BOUNDS, Bounds, start};
+pub use slab::{SLAB_BYTES, Slab};
 
 use super::count::{Count, Generation};
 use crate::sys::fork::LockSets;
@@ -30,7 +31,7 @@ use std::ffi::c_void;
 use std::ptr::{self, NonNull};
 
 pub const ALIGNMENT: usize = 16;
-const HEADER_BYTES: usize = size_of::<Count>();
+pub const HEADER_BYTES: usize = size_of::<Count>();
 
 pub static LOCKS: LockSets = LockSets(&[&arena::ARENAS, &spare::SPARE]);
 
@@ -81,7 +82,7 @@ impl Slot {
     }
 
     #[inline(always)]
-    fn slab(self) -> &'static slab::Slab {
+    fn slab(self) -> &'static Slab {
         // SAFETY: a slot is in the heap.
         unsafe { region::slab_at(self.offset()) }
     }

@@ -18,13 +18,18 @@ const ATTEMPTS: usize = 8;
 
 /// ORDERING: `start` is set before `length` is ever above zero. Whatever hands an object to a thread
 /// comes after the growth that made room for it, and any other address is outside at every length.
-#[repr(align(64))]
-struct Bounds {
+#[repr(C, align(64))]
+pub struct Bounds {
     start: AtomicUsize,
     length: AtomicUsize,
 }
 
-static BOUNDS: Bounds = Bounds { start: AtomicUsize::new(0), length: AtomicUsize::new(0) };
+impl Bounds {
+    pub const START: usize = memoffset::offset_of!(Self, start);
+    pub const LENGTH: usize = memoffset::offset_of!(Self, length);
+}
+
+pub static BOUNDS: Bounds = Bounds { start: AtomicUsize::new(0), length: AtomicUsize::new(0) };
 
 /// Chooses the heap's place. Until this is called, the heap cannot grow.
 pub fn start() {

@@ -61,6 +61,8 @@ struct Stock {
 }
 
 impl Slab {
+    pub const RECIPROCAL: usize = memoffset::offset_of!(Self, reciprocal);
+
     /// Whether `offset`, which is in this slab, is a multiple of the slot size.
     #[inline(always)]
     pub fn has_slot_at(&self, offset: usize) -> bool {

@@ -62,6 +62,7 @@ const UNDECLARED: &[&str] = &[
     "_ehtype_",
     "_empty_cache",
     "_fixup",
+    "_load_inline",
     "_objc_foundation_",
     "_type_info",
 ];

@@ -76,6 +76,17 @@ static void call_imp(long n) {
     for (long i = 0; i < n; i += 8) { EIGHT(imp(one, NULL)); }
 }
 
+// The least that any send can cost: a call within the image, then a jump through a pointer.
+__attribute__((noinline, aligned(64))) static long jump_to(long (*volatile *method)(id, SEL)) {
+    return ((long (*)(void))(void *)*method)();
+}
+
+static void call_and_jump(long n) {
+    long (*volatile imp)(id, SEL) = answer, sum = 0;
+    for (long i = 0; i < n; i += 8) { EIGHT(sum += jump_to(&imp)); }
+    if (sum != n) abort();
+}
+
 extern long floor_send(long (**method)(id, SEL));
 
 static void call_library(long n) {
@@ -223,6 +234,7 @@ static void weak_life_pair(long n) { in_pair(weak_life, n); }
 
 static const struct { const char *name; void (*run)(long); long count; } rows[] = {
     {"floor-indirect-call", call_imp, 1 << 22},
+    {"floor-call-and-jump", call_and_jump, 1 << 22},
     {"floor-library-call", call_library, 1 << 22},
     {"floor-two-atomics", two_atomics, 1 << 20},
     {"send-one", send_one, 1 << 22},

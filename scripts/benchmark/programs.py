@@ -27,6 +27,8 @@ class Programs:
         self.directory = directory
         self.headers = f"-I{prefixes.ours}/include"
         self.runtime = [f"-L{prefixes.ours}/lib", "-lobjc"]
+        inline = prefixes.ours / "lib/libobjc-rs/inline"
+        self.inline = f"-Wl,{inline}.o,@{inline}.flags"
         directory.mkdir(parents=True, exist_ok=True)
 
     @cached_property
@@ -62,6 +64,11 @@ class Programs:
         return self.build("ops", self.clang, *self.operation_parts, *self.runtime)
 
     @cached_property
+    def inline_operations(self) -> Path:
+        parts = [*self.operation_parts, self.inline, *self.runtime]
+        return self.build("ops-inline", self.clang, *parts)
+
+    @cached_property
     def static_operations(self) -> Path:
         archive = self.prefixes.ours / "lib/libobjc.a"
         return self.build("ops-static", self.clang, *self.operation_parts, archive)
@@ -81,11 +88,21 @@ class Programs:
         return self.build_objfw_lookup("lookup-objfw-ours", *self.runtime)
 
     @cached_property
+    def inline_objfw_lookup(self) -> Path:
+        return self.build_objfw_lookup("lookup-objfw-inline", self.inline, *self.runtime)
+
+    @cached_property
     def objfw_lookup_on_objfw(self) -> Path:
         return self.build_objfw_lookup("lookup-objfw", f"-L{self.prefixes.objfw}/lib", "-lobjfwrt")
 
     def build_on_root_class(self, name: str, *flags: str) -> Path:
         return self.build_gnustep(name, *flags, f"{name}.m", self.root_class, *self.runtime)
+
+    def workload_and_inline(self, name: str, *flags: str) -> tuple[Path, Path]:
+        """One program linked in both ways."""
+        parts = [*flags, f"{name}.m", self.root_class, *self.runtime]
+        plain = self.build_gnustep(name, *parts)
+        return plain, self.build_gnustep(f"{name}-inline", self.inline, *parts)
 
     @cached_property
     def scaling(self) -> Path:

@@ -70,8 +70,10 @@ def floors(programs: Programs) -> Table:
         return Row(name, "ns", least, actual, limit)
 
     shared, static = programs.operations, programs.static_operations
+    inline = programs.inline_operations
     rows = [
         row("send/library-call", shared, "floor-library-call", "send-one", 1.1),
+        row("inline-send/call-and-jump", inline, "floor-call-and-jump", "send-one", 1.15),
         row("static-send/indirect-call", static, "floor-indirect-call", "send-one", 1.3),
         row("retain-release/two-atomics", shared, "floor-two-atomics", "retain-release", 1.3),
     ]
@@ -112,6 +114,7 @@ def objfw(programs: Programs) -> Table:
         return Row(label, "ns", row_of(our_program, name)(ours(programs)), theirs)
 
     rows = [row(name, programs.objfw_lookup_on_ours, name) for name in [*SENDS, "retain-release"]]
+    rows += [row(f"{name}-inline", programs.inline_objfw_lookup, name) for name in SENDS]
     rows.append(row("send-one-each-own-abi", programs.operations, "send-one"))
     return Table("Code compiled for ObjFW's ABI", ("ours", "ObjFW"), rows)
 
@@ -127,6 +130,42 @@ def workloads(programs: Programs) -> Table:
     if programs.prefixes.foundation:
         rows.append(row("foundation-workload", programs.foundation_workload, 1.45))
     return Table("Whole programs", ("ours", "libobjc2"), rows)
+
+
+def inline(programs: Programs) -> Table:
+    """The peer runs the same objects, linked in the usual way."""
+    peer = programs.prefixes.libobjc2
+
+    def row(name: str, unit: str, plain: OnRuntime, linked: OnRuntime, target: float | None) -> Row:
+        theirs = plain(peer / "lib") if peer else None
+        return Row(f"{name}-inline", unit, linked(ours(programs)), theirs, target)
+
+    def operation(name: str, target: float | None = None) -> Row:
+        plain, linked = programs.operations, programs.inline_operations
+        return row(name, "ns", row_of(plain, name), row_of(linked, name), target)
+
+    def workload(name: str, target: float | None, *flags: str) -> Row:
+        plain, linked = programs.workload_and_inline(f"{name}_workload", *flags)
+        return row(name, "ms", partial(elapsed, [plain]), partial(elapsed, [linked]), target)
+
+    others = [*SENDS[1:], "send-lookup", "retain-release", "return-value"]
+    rows = [operation("send-one", 2), *map(operation, others)]
+    rows += [workload("interpreter", 2), workload("arc", None, "-fobjc-arc")]
+    return Table("With libobjc-inline", ("ours", "libobjc2"), rows)
+
+
+def gain(programs: Programs) -> Table:
+    def row(name: str, target: float | None, *flags: str) -> Row:
+        plain, linked = programs.workload_and_inline(f"{name}_workload", *flags)
+        first, second = (elapsed([program], ours(programs)) for program in (linked, plain))
+        return Row(f"{name}-gain", "ms", first, second, target)
+
+    rows = [
+        row("interpreter", None),
+        row("arc", 1.15, "-fobjc-arc"),
+        row("graph", None, "-fobjc-arc"),
+    ]
+    return Table("What libobjc-inline gains", ("with", "without"), rows)
 
 
 def footprint(programs: Programs) -> Table:
@@ -201,6 +240,8 @@ TABLES: dict[str, Callable[[Programs], Table]] = {
         gcc,
         objfw,
         workloads,
+        inline,
+        gain,
         footprint,
         debian,
         start,

@@ -3,6 +3,7 @@
 # test-needs: native
 # test-case: link-orders
 # test-case: plug-in
+# test-case: inline
 # test-case: cmake
 # test-case: gnustep-make
 # test-case: missing-package
@@ -37,6 +38,11 @@ case $1 in
     build plug-in.so -shared -fPIC -fobjc-arc -fobjc-arc-exceptions -Dmain=run_plug_in "$parts/contract.m"
     gcc -Wall -Wextra -Werror "$parts/host.c" -Wl,--no-as-needed -lgnustep-base -ldl -o host
     "$PREFIX/bin/objc-run" ./host ./plug-in.so
+    ;;
+  inline)
+    read -ra libs < <(pkg-config --libs libobjc-foundation libobjc-inline)
+    build program -O2 -fobjc-arc -fobjc-arc-exceptions "$parts/contract.m"
+    ./program
     ;;
   cmake)
     OBJC=$CLANG cmake -S "$parts/consumer" -B . "-DCMAKE_PREFIX_PATH=$PREFIX" "-DEXAMPLE=$example/main.m"

@@ -26,9 +26,10 @@ try_package() {
   local program
   # glibc warns of dlopen in every static link.
   build_programs "$@" 2>&1
-  for program in {,cmake-}{shared,static}; do
+  for program in {,cmake-}{shared,static} cmake-inline; do
     "./$program" | diff "$parts/tour.txt" -
   done
+  [[ $(objdump --disassemble=main cmake-inline) == *'<__wrap_objc_'* ]]
   for-libobjc2/objc-program
   for-libobjc2/objc-static-program
   for program in {,cmake-}shared for-libobjc2/objc-program; do

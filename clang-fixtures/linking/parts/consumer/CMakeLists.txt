@@ -10,5 +10,6 @@ function(add_tour name abi library)
 endfunction()
 
 add_tour(cmake-shared macosx-10.15 nsobject)
+add_tour(cmake-inline gnustep-2.0 nsobject libobjc-rs::inline)
 add_tour(cmake-static gnustep-2.0 nsobject-static -static)
 add_subdirectory(for-libobjc2)

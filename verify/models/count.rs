@@ -12,15 +12,29 @@ struct Scene {
     weak: Box<Variable>,
 }
 
+fn object_of_new_class(counts_for_itself: bool) -> Handle {
+    let class = new_class(0);
+    add_action_method(class, c"dealloc");
+    if counts_for_itself {
+        add_method(class, c"retain", objc_retain_fast_np as *const () as Handle);
+        add_method(class, c"release", objc_release_fast_np as *const () as Handle);
+    }
+    class_createInstance(class, 0)
+}
+
+/// A watcher's trampoline is assembly, which cannot see what a model stores. So make it beforehand.
+fn make_dealloc_watcher() {
+    let object = object_of_new_class(true);
+    objc_storeWeak(&Variable::default(), object);
+    objc_release(object);
+}
+
 impl Scene {
     fn new(counts_for_itself: bool, owners: usize) -> Self {
-        let class = new_class(0);
-        add_action_method(class, c"dealloc");
         if counts_for_itself {
-            add_method(class, c"retain", objc_retain_fast_np as *const () as Handle);
-            add_method(class, c"release", objc_release_fast_np as *const () as Handle);
+            make_dealloc_watcher();
         }
-        let object = class_createInstance(class, 0);
+        let object = object_of_new_class(counts_for_itself);
         objc_release(objc_retain(object));
         (1..owners).for_each(|_| _ = objc_retain(object));
         let deallocations = Rc::new(Cell::new(0));

@@ -36,21 +36,25 @@ static void call_exported(const char *name)
 }
 
 /* These are reached only through a lookup. */
-static void call_looked_up(void)
+static void call_looked_up(id object)
 {
 	const char *types[] = { "D@:", "jD@:", BIG_METHOD_TYPES };
 	for (int index = 0; index < 3; index++) {
 		SEL selector = sel_registerTypedName_np(types[index], types[index]);
-		id object = new_object();
 		call((AnyFunction)objc_msg_lookup(object, selector), index == 2, object, selector);
 		call((AnyFunction)objc_msg_lookup(nil, selector), index == 2, nil, selector);
 	}
 }
+
+static void *return_null(void) { return NULL; }
 
 /* The arguments name the exported routines. */
 int main(int argc, char **argv)
 {
 	ADD_METHOD(root_class(), doesNotRecognizeSelector:, do_nothing, "v@::");
 	for (int index = 1; index < argc; index++) call_exported(argv[index]);
-	call_looked_up();
+	call_looked_up(new_object());
+	Class relay = make_class(root_class(), "Relay");
+	ADD_METHOD(relay, forward::, return_null, "^v@::^v");
+	call_looked_up(new_instance(relay));
 }

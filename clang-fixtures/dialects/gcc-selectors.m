@@ -17,7 +17,7 @@ static SEL resolved;
 
 @interface Dial : Base <Scaling>
 - (SEL)sentName;
-- (char)neverSent:(long)argument;
+- (signed char)neverSent:(long)argument;
 @end
 @interface Dial (Resolved)
 - (float)lazy;
@@ -33,7 +33,7 @@ static float lazy(id self UNUSED, SEL name UNUSED) { return 2.5f; }
 }
 - (double)scale:(int)factor { return factor; }
 - (SEL)sentName { return _cmd; }
-- (char)neverSent:(long)argument { return argument; }
+- (signed char)neverSent:(long)argument { return argument; }
 @end
 
 static Method method_of(const char *name) { return class_getInstanceMethod(objc_getClass("Dial"), sel_getUid(name)); }

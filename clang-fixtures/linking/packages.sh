@@ -29,7 +29,7 @@ try_package() {
   for program in {,cmake-}{shared,static} cmake-inline; do
     "./$program" | diff "$parts/tour.txt" -
   done
-  [[ $(objdump --disassemble=main cmake-inline) == *'<__wrap_objc_'* ]]
+  [[ $(objdump --disassemble=messages cmake-inline) == *'<__wrap_objc_'* ]]
   for-libobjc2/objc-program
   for-libobjc2/objc-static-program
   for program in {,cmake-}shared for-libobjc2/objc-program; do

@@ -21,7 +21,16 @@ PLAIN = Variant("new-clang", "", False, "O2")
 # on every CPU, so under an emulator they take turns.
 LOOKUP_FAMILIES = ("gnustep-1", "objfw", "gcc-abi")
 LINKERS = ("lld", "bfd", "lld", "gold")
-INLINE_TOPICS = ("blocks", "cpu", "diagnostics", "dispatch", "exceptions", "foundation", "memory", "nsobject")
+INLINE_TOPICS = (
+    "blocks",
+    "cpu",
+    "diagnostics",
+    "dispatch",
+    "exceptions",
+    "foundation",
+    "memory",
+    "nsobject",
+)
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ class Programs:
 
     def workload_and_inline(self, name: str, *flags: str) -> tuple[Path, Path]:
         """One program linked in both ways."""
-        parts = [*flags, f"{name}.m", self.root_class, *self.runtime]
+        parts: list[str | Path] = [*flags, f"{name}.m", self.root_class, *self.runtime]
         plain = self.build_gnustep(name, *parts)
         return plain, self.build_gnustep(f"{name}-inline", self.inline, *parts)
 

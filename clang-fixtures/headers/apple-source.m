@@ -7,9 +7,8 @@
 // test-flags: -DOBJC_OLD_DISPATCH_PROTOTYPES=0
 #import <objc/NSObject.h>
 
-/* <objc/objc.h> brings these, and leaves this name free. */
+/* <objc/objc.h> brings these. */
 static bool frees(void *memory) { free(memory); return true; }
-static void has_own_category(void) { struct { int unused; } Category = {0}; (void)Category; }
 
 #import <objc/Protocol.h>
 #import <objc/message.h>
@@ -34,7 +33,8 @@ static void visit(void (^_Nonnull block)(void) OBJC_NOESCAPE) { block(); }
 
 int main(void)
 {
-	has_own_category();
+	Category category = NULL;
+	EXPECT(!category);
 	EXPECT(frees(class_copyIvarList([NSObject class], NULL)));
 	objc_zone_t zone = objc_collectableZone();
 	EXPECT(!zone);

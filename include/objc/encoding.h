@@ -5,7 +5,7 @@
 #ifndef OBJC_RS_ENCODING_H
 #define OBJC_RS_ENCODING_H
 
-#include "runtime.h"
+#include "runtime-functions.h"
 
 /* The flags of objc_get_type_qualifiers. */
 #define _F_CONST 0x01

@@ -6,7 +6,7 @@
 #ifndef OBJC_RS_HOOKS_H
 #define OBJC_RS_HOOKS_H
 
-#include "runtime.h"
+#include "runtime-functions.h"
 
 #ifndef OBJC_HOOK
 #  define OBJC_HOOK extern

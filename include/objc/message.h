@@ -100,7 +100,7 @@ OBJC_RS_END_DECLS
 
 #if OBJC_DIALECT == OBJC_DIALECT_APPLE
 #  define OBJC_SUPER
-#  include "runtime.h"
+#  include "runtime-functions.h"
 #endif
 
 #endif

@@ -8,7 +8,7 @@
 #define OBJC_RS_ABI_H
 
 #include "objc-image.h"
-#include "runtime.h"
+#include "runtime-functions.h"
 
 OBJC_RS_BEGIN_DECLS
 

@@ -1,2 +1,2 @@
 /* An older name for <objc/runtime.h>. */
-#include "runtime.h"
+#include "runtime-functions.h"

@@ -9,7 +9,7 @@
 #ifndef OBJC_RS_ARC_H
 #define OBJC_RS_ARC_H
 
-#include "runtime.h"
+#include "runtime-functions.h"
 
 OBJC_RS_BEGIN_DECLS
 

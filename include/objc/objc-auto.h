@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "runtime.h"
+#include "runtime-functions.h"
 
 /* Options of objc_collect and objc_clear_stack. */
 enum {

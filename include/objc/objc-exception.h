@@ -2,7 +2,7 @@
 #ifndef OBJC_RS_EXCEPTION_H
 #define OBJC_RS_EXCEPTION_H
 
-#include "runtime.h"
+#include "runtime-functions.h"
 
 OBJC_RS_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
 #ifndef OBJC_RS_SYNC_H
 #define OBJC_RS_SYNC_H
 
-#include "runtime.h"
+#include "runtime-functions.h"
 
 OBJC_RS_BEGIN_DECLS
 

@@ -131,7 +131,7 @@ typedef struct objc_ivar *Ivar;
 typedef struct objc_property *objc_property_t;
 struct objc_category;
 
-/* Other dialects leave these common words free for a program's own classes. */
+/* libobjc2 leaves these common words free for a program's own classes. */
 #if OBJC_DIALECT == OBJC_DIALECT_GCC
 typedef struct objc_category *Category;
 typedef struct objc_property *Property;

@@ -1,2 +1,2 @@
-/* The basic types and, as in libobjc2, the whole of <objc/runtime.h>. */
-#include "runtime.h"
+/* The basic types and, as in libobjc2, the functions of <objc/runtime.h>. */
+#include "runtime-functions.h"

@@ -2,7 +2,7 @@
 #ifndef OBJC_RS_THR_H
 #define OBJC_RS_THR_H
 
-#include "runtime.h"
+#include "runtime-functions.h"
 
 #define OBJC_THREAD_LOW_PRIORITY 0
 #define OBJC_THREAD_BACKGROUND_PRIORITY 1

@@ -39,6 +39,19 @@ for linker in bfd gold lld; do
   finishes_calls_in library
 done
 
+# Such a program gives a function the address of its own PLT entry.
+cat >takes-addresses.c <<'END'
+#include <objc/runtime.h>
+void *address(int which) { return which ? (void *)class_getName : (void *)sel_registerName; }
+END
+link -fno-pie -no-pie "${headers[@]}" takes-addresses.c calls.o "${inline[@]}"
+finishes_calls_in image
+
+read -ra static < <(pkg-config --cflags --libs libobjc-nsobject-static libobjc-inline-static)
+# glibc warns of dlopen in every static link.
+"${clang[@]}" -fobjc-runtime=gnustep-2.2 -fobjc-arc -fblocks -static-pie "$ROOT/examples/tour.m" "${static[@]}" -o tour 2>&1
+"${emulator[@]}" ./tour | diff "$parts/tour.txt" -
+
 # On Linux, LLVM's LTO cannot compile ARC code that its front end has optimised.
 compile -fobjc-runtime=gnustep-2.2 -flto -O0 -Xclang -disable-O0-optnone
 for linker in bfd lld; do

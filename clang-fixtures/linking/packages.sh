@@ -26,7 +26,7 @@ try_package() {
   local program
   # glibc warns of dlopen in every static link.
   build_programs "$@" 2>&1
-  for program in {,cmake-}{shared,static} cmake-inline; do
+  for program in {,cmake-}{shared,static} cmake-inline{,-static}; do
     "./$program" | diff "$parts/tour.txt" -
   done
   [[ $(objdump --disassemble=messages cmake-inline) == *'<__wrap_objc_'* ]]

@@ -2,10 +2,18 @@
 // by its name. `src/api/inline.rs` checks at compile time that each equals the expression after it.
 //
 // An image carries this list, and the runtime serves it only if its own list is the same. So raise
-// `protocol` on any change that the numbers do not show: to what a field means, to `Links`, or to the
-// steps of a cache hit, a retain, a release or the return-value hand-off.
+// `protocol` on any change that the numbers do not show: to what a field means or how wide it is, to the
+// first word of an object or a selector, or to the steps of a cache hit, a retain, a release or the
+// return-value hand-off.
 layout! {
     protocol = 1 => 1,
+
+    link_slow_bits = 0 => offset_of!(Links, slow_bits),
+    link_short_class = 8 => offset_of!(Links, short_class),
+    link_heap = 16 => offset_of!(Links, heap),
+    link_thread = 24 => offset_of!(Links, thread),
+    link_verdicts = 32 => offset_of!(Links, verdicts),
+    link_is_alone = 40 => offset_of!(Links, is_alone),
 
     tag_mask = 7 => TAG_MASK,
     superclass = 8 => offset_of!(RawClass, superclass),

@@ -1,15 +1,20 @@
 // The data of the inline fast paths, and what they do alike on every CPU.
 
+.macro LINK name, offset, value
+    .org objc_inline_links + \offset
+.L\name: .quad \value
+.endm
+
 // `Links` in `src/api/inline.rs`. With these first values, every call goes on to the library.
 .data
 .p2align 6
 objc_inline_links:
-.Lslow_bits: .quad -1
-.Lshort_class: .quad 0
-.Lheap: .quad .Lempty_heap
-.Lthread: .quad 0
-.Lverdicts: .quad 0
-.Lis_alone: .quad 0
+LINK slow_bits, {link_slow_bits}, -1
+LINK short_class, {link_short_class}, 0
+LINK heap, {link_heap}, .Lempty_heap
+LINK thread, {link_thread}, 0
+LINK verdicts, {link_verdicts}, 0
+LINK is_alone, {link_is_alone}, 0
 
 .section .rodata
 .p2align 3
@@ -23,7 +28,7 @@ objc_inline_links:
 
 // Another runtime lacks some of the names that this object uses. The one strong reference, to
 // `objc_msgSend`, keeps the library in a link with `--as-needed`.
-.weak __objc_load_inline, sel_registerName
+.weak __objc_load_inline, class_getName
 
 // `--wrap=name` sends the image's calls to `__wrap_name`, and makes `__real_name` the library's.
 // The copy is weak, so that a link may list this object twice. It is protected, so that the image always

@@ -1,6 +1,7 @@
 # libobjc-inline: the fast paths as an object for users' links, and the flags that send calls to it.
 
-STAGED += $(LIB)/libobjc-rs/inline.o $(LIB)/libobjc-rs/inline.flags $(LIB)/pkgconfig/libobjc-inline.pc
+STAGED += $(LIB)/libobjc-rs/inline.o $(LIB)/libobjc-rs/inline.flags
+STAGED += $(LIB)/pkgconfig/libobjc-inline.pc $(LIB)/pkgconfig/libobjc-inline-static.pc
 
 $(LIB)/libobjc-rs/inline.flags: $(LIB)/libobjc-rs/inline.o
 	$(CROSS)nm --defined-only $< | sed -n 's/.* __wrap_/--wrap=/p' >$@

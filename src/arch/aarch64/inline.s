@@ -11,6 +11,13 @@ MARK_AS_PROTECTED 0xc0000000, 3         // BTI and return address signing
     ldr \register, [\register, :lo12:\word]
 .endm
 
+// For a link that switches on a path which reads others. It acquires from `__objc_load_inline`.
+.macro ACQUIRE register, word
+    adrp \register, \word
+    add \register, \register, :lo12:\word
+    ldar \register, [\register]
+.endm
+
 .hidden objc_inline_start
 ENTRY objc_inline_start, 4, local
     adrp x16, :got:__objc_load_inline
@@ -21,8 +28,8 @@ ENTRY objc_inline_start, 4, local
     mov x1, #{layout_length}
     adrp x2, objc_inline_links
     add x2, x2, :lo12:objc_inline_links
-    adrp x3, :got:sel_registerName
-    ldr x3, [x3, :got_lo12:sel_registerName]
+    adrp x3, :got:class_getName
+    ldr x3, [x3, :got_lo12:class_getName]
     br x16
 1:  ret
 END objc_inline_start
@@ -33,8 +40,8 @@ END objc_inline_start
 .endm
 
 // Leaves the class in x9. One test finds both a tagged pointer and a runtime that is not known.
-.macro CLASS_OF_RECEIVER
-    LOAD x9, .Lslow_bits
+.macro CLASS_OF_RECEIVER load=LOAD
+    \load x9, .Lslow_bits
     tst x0, x9
     b.ne 4f
     cbz x0, 4f
@@ -78,7 +85,7 @@ INLINE \name
 .if \is_super
     CLASS_IN_SUPER 0
 .else
-    CLASS_OF_RECEIVER
+    CLASS_OF_RECEIVER ACQUIRE
     LOAD x10, .Lshort_class
     cmp x9, x10
     b.eq 4f
@@ -106,7 +113,7 @@ LOOKUP objc_msg_lookup_super, 1
 LOOKUP objc_msg_lookup_super_stret, 1
 
 // `ownership::on_heap_with`, for the object in x0. Leaves the address of its count in x9. Goes to 5
-// for an address outside the heap, which includes one with a tag in its top byte.
+// for an address outside the heap, which includes one with a tag in its top byte, with its start in x10.
 .macro ON_HEAP_WITH flag_bit
     LOAD x9, .Lheap
     ldr x10, [x9, #{heap_start}]
@@ -127,10 +134,11 @@ LOOKUP objc_msg_lookup_super_stret, 1
     sub x9, x0, #-({count})
 .endm
 
-// Returns the object, at 1. Every runtime does nothing for nil.
+// Returns the object, at 1. This runtime does nothing for nil, and only it gives the image a heap.
 .macro RETURN_OBJECT_OR_LIBRARY name
 1:  ret
-5:  cbz x0, 1b
+5:  cbnz x0, 4f
+    cbnz x10, 1b
 OR_LIBRARY \name
 .endm
 
@@ -162,6 +170,7 @@ INLINE objc_autoreleaseReturnValue
     ldr x10, [x9]
     tbnz x10, #{dying_bit}, 4f
     LOAD x9, .Lthread
+    cbz x9, 4f
     mrs x10, tpidr_el0
     add x9, x9, x10
     ldr x10, [x9, #{pool_len}]
@@ -187,6 +196,7 @@ INLINE objc_retainAutoreleasedReturnValue
     orr x11, x10, x11, lsl #{distance_shift}
     and x10, x10, #{verdict_mask}
     LOAD x12, .Lverdicts
+    cbz x12, 4f
     ldr x10, [x12, x10]
     cmp x10, x11
     b.ne 4f

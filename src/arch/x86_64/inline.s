@@ -1,7 +1,8 @@
 // The fast paths that `libobjc-inline` links into a program or library, for x86_64.
 //
 // Each finishes the common case. In any other it changes nothing and jumps to the library's function
-// at its label 4, with the arguments and the return address as they were.
+// at its label 4, with the arguments and the return address as they were. This CPU keeps loads in
+// order, so a path that one of the links has switched on sees those that were stored before it.
 
 .intel_syntax noprefix
 
@@ -15,7 +16,7 @@ ENTRY objc_inline_start, 4, local
     lea rdi, [rip + .Llayout]
     mov esi, {layout_length}
     lea rdx, [rip + objc_inline_links]
-    mov rcx, [rip + sel_registerName@GOTPCREL]
+    mov rcx, [rip + class_getName@GOTPCREL]
     jmp rax
 1:  ret
 END objc_inline_start
@@ -98,7 +99,8 @@ LOOKUP objc_msg_lookup_stret, 0
 LOOKUP objc_msg_lookup_super, 1
 LOOKUP objc_msg_lookup_super_stret, 1
 
-// `ownership::on_heap_with`, for the object in rdi. Goes to 5 for an address outside the heap.
+// `ownership::on_heap_with`, for the object in rdi. Goes to 5 for an address outside the heap,
+// with the heap's start in rcx.
 .macro ON_HEAP_WITH flag_bit
     mov rdx, [rip + .Lheap]
     mov rcx, [rdx + {heap_start}]
@@ -119,12 +121,14 @@ LOOKUP objc_msg_lookup_super_stret, 1
     jz 4f
 .endm
 
-// Returns the object, at 1. Every runtime does nothing for nil.
+// Returns the object, at 1. This runtime does nothing for nil, and only it gives the image a heap.
 .macro RETURN_OBJECT_OR_LIBRARY name
 1:  mov rax, rdi
     ret
 5:  test rdi, rdi
-    jz 1b
+    jnz 4f
+    test rcx, rcx
+    jnz 1b
 OR_LIBRARY \name
 .endm
 

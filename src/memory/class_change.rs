@@ -29,13 +29,16 @@ unsafe fn set_class_slowly(object: Object, raw: *mut RawClass) -> *mut RawClass 
     let Some(class) =
         unsafe { ClassRef::from_ptr(raw) }.filter(|&class| raw.is_aligned() && !foundation::is_zombie(class))
     else {
-        match Counter::if_allocated(object.as_non_null()) {
-            Some(counter) => _ = weak::begin_ending(object, counter),
-            None => weak::forget(object),
+        // An associated object may message its owner from `-dealloc`, so the class changes last.
+        let is_allocated = Counter::if_allocated(object.as_non_null()).is_some();
+        if is_allocated || ASSOCIATIONS.contains(object.address()) {
+            weak::begin_ending(object, Counter::of(object.as_non_null()));
+            association::end_owner(object);
         }
-        let old = object.replace_isa(raw);
-        association::end_owner(object);
-        return old;
+        if !is_allocated {
+            weak::forget(object);
+        }
+        return object.replace_isa(raw);
     };
     let state = side_count::with_existing_count(object.address(), Count::state);
     if state.is_some_and(State::is_dying) && is_another_object(object, class) {

@@ -2,7 +2,7 @@
 //! later versions, which then find nothing left to release.
 
 use super::replace_own_method;
-use crate::memory::{accessor, release};
+use crate::memory::{accessor, release, retain};
 use crate::model::hooks::Hook;
 use crate::model::object::Variable;
 use crate::model::{Imp, Object, Runtime, Sel, registry};
@@ -40,7 +40,10 @@ extern "C-unwind" fn fire(timer: Object, selector: Sel) {
     FIRE.get().into_iter().for_each(|original| original(timer, selector));
 }
 
+/// The timer's target or user info, which the original releases, may be its last owner.
 extern "C-unwind" fn invalidate(timer: Object, selector: Sel) {
+    let owned = retain(Some(timer));
+    let _release = Finally(|| release(owned));
     INVALIDATE.get().into_iter().for_each(|original| original(timer, selector));
     release(accessor::take(block_of(timer)));
 }

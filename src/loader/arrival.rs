@@ -5,7 +5,7 @@ use super::draft::{ClassDraft, Draft, Reference, Side};
 use super::{announcement, waiting};
 use crate::compat::dialect::Dialect;
 use crate::edit::hierarchy::Blueprint;
-use crate::edit::{builtin, methods};
+use crate::edit::{builtin, foundation, methods};
 use crate::model::record::ClassState;
 use crate::model::{ClassRef, Flags, Runtime, registry};
 use crate::sys::Text;
@@ -107,6 +107,7 @@ impl<'a> Arrivals<'a> {
         let flags = flags.with(Flags::PLAIN_MALLOC, has_gcc_abi);
         Blueprint { class, name, superclass, extent, flags, instance_side, class_side }.install(self.runtime);
         methods::set_dialect(class, dialect_below(superclass, members.dialect));
+        foundation::ivar_offsets::note_class(self.runtime, class);
         if let Err(holder) = self.name(class, name) {
             if builtin::gives_way(holder) || LET_DUPLICATES_TAKE_OVER.load(Relaxed) {
                 registry::take_over_name(self.runtime, name, class);

@@ -6,6 +6,10 @@
 ifeq ($(CC),gcc)
   CC = clang
 endif
+# The same clang compiles Objective-C++, and links it with the C++ library.
+ifeq ($(CXX),g++)
+  CXX = $(CC) --driver-mode=g++
+endif
 
 LIBOBJC_RS_CFLAGS := $(shell pkg-config --cflags libobjc-foundation)
 LIBOBJC_RS_LIBS := $(shell pkg-config --libs libobjc-foundation)

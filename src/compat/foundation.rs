@@ -5,6 +5,7 @@ use crate::model::class::RawClass;
 use crate::model::known::{self, KnownSet};
 use crate::model::{ClassRef, Counting, Flags, Sel};
 use crate::sys::Text;
+use std::ffi::CStr;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
 
@@ -47,17 +48,25 @@ pub fn is_zombie_class(root: ClassRef, instance_methods: KnownSet) -> bool {
 }
 
 // ORDERING: set before the code that needs it has been loaded.
-static ROOT_WITH_SEEN_RELEASES: AtomicPtr<RawClass> = AtomicPtr::new(null_mut());
+static ROOTS_WITH_SEEN_RELEASES: [AtomicPtr<RawClass>; 2] = [const { AtomicPtr::new(null_mut()) }; 2];
 
-/// The `-release` of `root` is now the one in `memory::foundation_count`.
-pub fn note_releases_are_seen(root: ClassRef) {
-    ROOT_WITH_SEEN_RELEASES.store(root.as_ptr(), Relaxed);
+/// The classes that allocate and count the Foundation's objects.
+pub const ROOTS: [&CStr; 2] = [c"NSObject", c"NSProxy"];
+
+/// The `-release` of `root`, which is at `index` in [`ROOTS`], is now the one in `memory::foundation_count`.
+pub fn note_releases_are_seen(index: usize, root: ClassRef) {
+    ROOTS_WITH_SEEN_RELEASES[index].store(root.as_ptr(), Relaxed);
+}
+
+/// Whether the class's root has that method.
+pub fn root_releases_are_seen(class: ClassRef) -> bool {
+    let roots = ROOTS_WITH_SEEN_RELEASES.each_ref().map(|root| root.load(Relaxed));
+    roots != [null_mut(); 2] && class.ancestry().last().is_some_and(|root| roots.contains(&root.as_ptr()))
 }
 
 /// Whether the class inherits that method, and does not override it.
 pub fn releases_are_seen(class: ClassRef) -> bool {
-    let root = ROOT_WITH_SEEN_RELEASES.load(Relaxed);
-    class.flags().counting() == Counting::Marked && class.ancestry().any(|class| class.as_ptr() == root)
+    class.flags().counting() == Counting::Marked && root_releases_are_seen(class)
 }
 
 /// Debian's Foundation gives an object this class in place of freeing it.

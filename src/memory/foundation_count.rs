@@ -4,7 +4,13 @@
 //! release leaves that word zero, as for a live object, so a weak load could revive one that is about
 //! to be freed. A program that is linked for this Foundation therefore releases through this file.
 //! Retains stay the Foundation's. `clang-fixtures/foundation/` pins all this against the real library.
+//!
+//! A weak load is an owner in the object's side record while it sends `-retain`. A release that finds
+//! the word zero takes an owner from that record instead, which leaves the object to the load. So
+//! neither waits for the other, and a class may take its own lock in both methods.
 
+use super::count::Released;
+use super::ownership::report_over_release;
 use super::{instance, side_count, weak};
 use crate::dispatch::send;
 use crate::model::{Object, Sel, known};
@@ -40,15 +46,22 @@ unsafe fn drop_owner(object: Object) -> bool {
     if drop_extra_owner() {
         return false;
     }
-    // Only a weak load can add an owner now, and it holds this lock while it does.
-    if side_count::may_have_record(object.address()) {
-        let _no_loads = weak::LOADS.lock(side_count::stripe_of(object.address()));
-        if drop_extra_owner() {
-            return false;
+    // Only a weak load can add an owner now. It begins and ends under the record's lock.
+    let released = side_count::with_existing_count(object.address(), |record| {
+        if record.state().is_dying() {
+            Released::TooOften
+        } else if drop_extra_owner() {
+            Released::StillOwned
+        } else {
+            record.release()
         }
-        side_count::remove(object.address());
+    });
+    match released {
+        Some(Released::Last) => _ = side_count::remove(object.address()),
+        Some(Released::TooOften) => report_over_release(object),
+        Some(Released::StillOwned) | None => {}
     }
-    true
+    released.is_none_or(|released| released == Released::Last)
 }
 
 /// `NSDecrementExtraRefCountWasZero`, whose caller goes on to send `-dealloc`.

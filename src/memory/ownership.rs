@@ -196,7 +196,7 @@ pub fn drop_owner(object: Object, counter: Counter) -> bool {
 
 #[cold]
 #[inline(never)]
-fn report_over_release(object: Object) {
+pub(super) fn report_over_release(object: Object) {
     events::raise(Event::UsedAfterLastRelease { address: object.address(), operation: "release" });
     warning!(
         "over-release: the {} at {:p} was released after its last owner had gone",

@@ -3,7 +3,7 @@
 //! A load adds an owner to the count that its [`Reference`] names, which fails once the object has
 //! begun to die. Usually that is all. If the object's class keeps a count of its own, or wants a
 //! say, the load then asks the class, and takes the first owner off again. It holds a lock
-//! meanwhile, for which the end of such an object waits.
+//! meanwhile, for which the end of such an object waits. [`super::foundation_count`] needs none.
 
 use super::count::{Count, Generation, State};
 use super::counter::{Counter, Keeper};
@@ -152,15 +152,17 @@ fn load_through_record(record: RecordNumber, generation: Generation) -> Option<I
             count.retain_if_alive(count.state().generation()).then_some(object)
         })??;
         let Some(class) = awaited_by_retain(object).filter(|&class| prepared != Some(class)) else {
-            return Some(ask_class(object, object.class(), held));
+            let class = object.class();
+            let needs_lock = class.is(Flags::CUSTOM_RETAIN_WEAK) || !foundation::root_releases_are_seen(class);
+            return Some(ask_class(object, class, needs_lock.then_some(held)));
         };
         give_up_first_owner(object, held);
         initialize::ensure(*prepared.insert(class));
     }
 }
 
-/// The load has added an owner to the runtime's count for `object`, and `held` keeps it from being
-/// freed in any other way.
+/// The load has added an owner to the runtime's count for `object`. If it could be freed in any other
+/// way, `held` prevents that.
 fn ask_class<Held>(object: Object, class: ClassRef, held: Held) -> Id {
     let has_veto = class.is(Flags::CUSTOM_RETAIN_WEAK);
     if !has_veto && !Keeper::of(object, class).is_class() {

@@ -30,10 +30,13 @@ pub unsafe fn adopt(extra_owners: ExtraOwners) {
         fatal!("this Foundation does not keep its retain counts where libobjc-foundation expects them");
     }
     // If a category has replaced the method, weak references rely on watching `-dealloc`.
-    let take_over_release =
-        |root| replace_own_method(root, known::RELEASE, Imp::of(foundation_count::release as _), drop);
-    take_over_release(root).inspect(|()| foundation::note_releases_are_seen(root));
-    registry::class_named(c"NSProxy").and_then(take_over_release);
+    for (index, name) in foundation::ROOTS.into_iter().enumerate() {
+        if let Some(root) = registry::class_named(name)
+            && replace_own_method(root, known::RELEASE, Imp::of(foundation_count::release as _), drop).is_some()
+        {
+            foundation::note_releases_are_seen(index, root);
+        }
+    }
     timer::mend();
     builtin::give_blocks_a_root(root);
     count_blocks();

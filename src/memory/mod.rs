@@ -25,7 +25,7 @@ pub mod monitor;
 pub mod ownership;
 pub mod pool;
 pub mod side_count;
-mod stack_block;
+pub mod stack_block;
 pub mod weak;
 pub mod weak_variable;
 

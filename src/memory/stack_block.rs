@@ -38,11 +38,14 @@ pub fn retain(object: Object, class: ClassRef) -> Id {
     let Some(block) = as_stack_block(object, class).filter(|_| responds(class, known::RETAIN)) else {
         return Some(object);
     };
-    retained_copy(block).or_else(|| {
-        // SAFETY: `-retain` takes no arguments and returns an object.
-        let copy = unsafe { send::<Id>(object, known::RETAIN) }?;
-        if copy == object { Some(object) } else { Some(adopt_copy(block, copy)) }
-    })
+    // SAFETY: `-retain` takes no arguments and returns an object.
+    retain_or_copy(block, || unsafe { send(object, known::RETAIN) })
+}
+
+/// Retains the copy that a stack block stands for, which `copy` makes if there is none.
+pub fn retain_or_copy(block: Block, copy: impl FnOnce() -> Id) -> Id {
+    retained_copy(block)
+        .or_else(|| copy().map(|copy| if copy == block.as_object() { copy } else { adopt_copy(block, copy) }))
 }
 
 /// Returns `copy`, or the one that another thread made first.

@@ -1,14 +1,18 @@
 //! Prepares Debian's Foundation for code with ARC, blocks and weak references.
 
+mod invocation;
 pub mod ivar_offsets;
 mod timer;
 
 use super::{builtin, methods};
+use crate::blocks;
 use crate::compat::{block_classes, foundation};
 use crate::memory::count::State;
 use crate::memory::counter::own_counter;
 use crate::memory::foundation_count::{self, ExtraOwners};
-use crate::model::{ClassRef, Imp, Object, Runtime, Sel, known, registry};
+use crate::memory::{pool, release, stack_block};
+use crate::model::block::Block;
+use crate::model::{ClassRef, Id, Imp, Object, Runtime, Sel, known, registry};
 use crate::sys::image::{self, Image};
 use crate::sys::{Text, fatal};
 use std::ffi::CStr;
@@ -38,8 +42,10 @@ pub unsafe fn adopt(extra_owners: ExtraOwners) {
         }
     }
     timer::mend();
+    invocation::mend();
     builtin::give_blocks_a_root(root);
     count_blocks();
+    count_stack_blocks();
 }
 
 /// The Foundation's definition, whichever comes first in symbol lookups.
@@ -68,5 +74,32 @@ fn count_blocks() {
     let (owners, types) = (Imp::of(owners as _), Some(Text::new(c"Q16@0:8")));
     for blocks in [&block_classes::STACK, &block_classes::HEAP, &block_classes::GLOBAL] {
         methods::add(&mut Runtime::lock(), blocks.class(), known::RETAIN_COUNT, owners, types);
+    }
+}
+
+/// The Foundation's `-retain` makes a new copy each time, which a message to the original cannot release.
+fn count_stack_blocks() {
+    extern "C-unwind" fn retain(block: Block, _: Sel) -> Id {
+        stack_block::retain_or_copy(block, || blocks::copy(block).map(Block::as_object))
+    }
+    extern "C-unwind" fn release_copy(block: Object, _: Sel) {
+        release(Some(block));
+    }
+    extern "C-unwind" fn autorelease(block: Id, _: Sel) -> Id {
+        pool::autorelease_without_message(block)
+    }
+
+    for (selector, types, code) in [
+        (known::RETAIN, c"@16@0:8", retain as _),
+        (known::RELEASE, c"Vv16@0:8", release_copy as _),
+        (known::AUTORELEASE, c"@16@0:8", autorelease as _),
+    ] {
+        methods::add(
+            &mut Runtime::lock(),
+            block_classes::STACK.class(),
+            selector,
+            Imp::of(code),
+            Some(Text::new(types)),
+        );
     }
 }

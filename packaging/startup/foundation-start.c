@@ -5,6 +5,7 @@
  * references. A program comes first in every symbol lookup, so these definitions serve the whole
  * process, in whichever order the libraries were linked. They are weak so that a build may list this
  * object twice, and they only forward, since they stay in the program when the runtime changes.
+ * src/edit/foundation/linking.rs checks that they have not been hidden.
  */
 #include <stdbool.h>
 #include <stddef.h>

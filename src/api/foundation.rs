@@ -17,6 +17,7 @@ use std::mem::MaybeUninit;
 pub unsafe extern "C-unwind" fn _objc_foundation_start(extra_owners: ExtraOwners, code_in_image: *const c_void) {
     // SAFETY: the caller's promise.
     unsafe { foundation::adopt(extra_owners) };
+    foundation::linking::check(code_in_image.addr());
     // The runtime's `objc_enumerationMutation` may have been linked first, and the Foundation's throws.
     if let Some(function) =
         foundation::own_function(c"objc_enumerationMutation").filter(|_| MUTATION_HANDLER.get().is_none())

@@ -1,10 +1,11 @@
 //! GNUstep's Foundation: its autorelease pools, its zombies and its last releases.
 //! `clang-fixtures/foundation/` pins them against the real library.
 
+use super::block_classes;
 use crate::model::class::RawClass;
 use crate::model::known::{self, KnownSet};
 use crate::model::{ClassRef, Counting, Flags, Sel};
-use crate::sys::Text;
+use crate::sys::{Text, fatal, image};
 use std::ffi::CStr;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
@@ -67,6 +68,18 @@ pub fn root_releases_are_seen(class: ClassRef) -> bool {
 /// Whether the class inherits that method, and does not override it.
 pub fn releases_are_seen(class: ClassRef) -> bool {
     class.flags().counting() == Counting::Marked && root_releases_are_seen(class)
+}
+
+pub const HOW_TO_EXPORT: &str = "a version script must leave _Block_*, _NSConcreteStackBlock, \
+    NSDecrementExtraRefCountWasZero and __objc_ivar_offset_value_* global";
+
+/// Called for a class that was never registered. A library that hides the start-up object's names
+/// works until it uses a stack block as an object, and nothing shows beforehand that it will.
+pub fn stop_if_hidden_block_class(class: ClassRef) {
+    // ORDERING: the linker wrote this word.
+    if class.raw().isa.load(Relaxed) == block_classes::STACK.class().metaclass().as_ptr() {
+        fatal!("{} does not export _NSConcreteStackBlock: {HOW_TO_EXPORT}", image::describe(class.address()));
+    }
 }
 
 /// Debian's Foundation gives an object this class in place of freeing it.

@@ -198,6 +198,7 @@ pub extern "C" fn stop_at_unregistered(class: ClassRef) -> ! {
     if let Some(orphan) = orphan {
         orphan.stop();
     }
+    crate::compat::foundation::stop_if_hidden_block_class(class);
     fatal!(
         "the class at {:p} in {} was never registered: {HOW_TO_REGISTER}",
         class.as_ptr(),

@@ -7,7 +7,9 @@
 mod dynamic;
 mod pin;
 
-pub use dynamic::{bound_to_symbols, exported_with_prefix, has_note, has_soname, is_loaded, is_needed, needs};
+pub use dynamic::{
+    bound_to_symbols, exported_with_prefix, has_note, has_soname, is_loaded, is_needed, needs, refers_to,
+};
 pub use pin::PINNED;
 
 use super::lock::RawLock;

@@ -2,6 +2,7 @@
 
 mod invocation;
 pub mod ivar_offsets;
+pub mod linking;
 mod timer;
 
 use super::{builtin, methods};
@@ -26,7 +27,8 @@ pub unsafe fn adopt(extra_owners: ExtraOwners) {
     let Some(root) = foundation::own_pools().and(registry::class_named(c"NSObject")) else {
         fatal!(
             "this code was linked with libobjc-foundation, but no Foundation that was built for GCC's runtime runs on \
-             this one. Start the host of a plug-in with objc-run; with any other Foundation, link with plain libobjc"
+             this one. Link the program with $(pkg-config --libs libobjc-foundation), or start it with objc-run; with \
+             any other Foundation, link with plain libobjc"
         );
     };
     // SAFETY: the caller's promise, and a Foundation with its own pools allocates its own objects.

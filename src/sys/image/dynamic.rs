@@ -95,6 +95,19 @@ pub fn exported_with_prefix(address: usize, prefix: &[u8]) -> Vec<(CString, usiz
     inspect(address, search).unwrap_or_default()
 }
 
+/// Whether the dynamic loader gives the image at `address` the address of the variable `name`.
+pub fn refers_to(address: usize, name: &CStr) -> bool {
+    let search = |listing: Listing<'_>| {
+        let (texts, symbols) = (listing.dynamic_table(DT_STRTAB, DT_STRSZ)?, listing.dynamic_address(DT_SYMTAB)?);
+        let name_of = |index: usize| {
+            let [head] = records(listing.bytes(symbols + index * 3 * WORD, WORD)?).next()?;
+            CStr::from_bytes_until_nul(texts.get(head as u32 as usize..)?).ok()
+        };
+        Some(records(listing.dynamic_table(DT_RELA, DT_RELASZ)?).any(|[_, info, _]| name_of(info >> 32) == Some(name)))
+    };
+    inspect(address, search) == Some(true)
+}
+
 /// Whether some image has this soname.
 pub fn is_loaded(soname: &CStr) -> bool {
     walk(|listing| listing.dynamic_names(DT_SONAME).any(|own| own == soname).then_some(())).is_some()

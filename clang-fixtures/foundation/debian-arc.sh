@@ -6,6 +6,7 @@
 # test-case: contract-old-clang
 # test-case: fixtures
 # test-case: fixtures-old-clang
+# test-case: without-arc
 # test-case: stress
 # test-case: stress-under-valgrind
 set -euo pipefail
@@ -36,6 +37,15 @@ case $1 in
     ./program
     ;;
   fixtures*) run_fixtures ;;
+  without-arc)
+    build program -O2 -gdwarf-4 "$parts/without-arc.m"
+    checker=()
+    if command -v valgrind >/dev/null; then
+      checker=(valgrind --quiet --error-exitcode=1 "--suppressions=$parts/dynamic-loader.supp")
+    fi
+    "${checker[@]}" ./program 2>errors || { cat errors >&2; exit 1; }
+    [[ $(grep -c 'over-release: the Careless at' errors) == 2 ]]
+    ;;
   stress)
     build program -O2 -fobjc-arc "$parts/stress.m"
     ./program 200000

@@ -23,6 +23,7 @@
 	return NO;
 }
 - (int)resultOf:(int (^)(void))block { return block(); }
+- (void)perform:(void (^)(void))block { block(); }
 @end
 
 static __weak id watched;
@@ -81,6 +82,23 @@ static void properties_and_associations(void)
 	objc_setAssociatedObject(item, &watched, [Item new], OBJC_ASSOCIATION_RETAIN);
 	objc_setAssociatedObject(name, &watched, [Item new], OBJC_ASSOCIATION_RETAIN_NONATOMIC);
 	CHECK_EQ(live, 4);
+}
+
+@interface Watcher : Root { @public __unsafe_unretained Item *owner; } @end
+@implementation Watcher
+- (void)dealloc
+{
+	EXPECT([owner isKindOfClass:[Item class]]);
+	check_dying(owner);
+}
+@end
+
+static void association_messages_its_owner(void)
+{
+	KEPT Item *item = [Item new];
+	Watcher *watcher = [Watcher new];
+	watcher->owner = item;
+	objc_setAssociatedObject(item, &watched, watcher, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
 }
 
 static void literals_and_errors(void)
@@ -216,6 +234,36 @@ static void blocks_as_objects(void)
 	ask_stack_block((__bridge void *)^{ (void)blocks; });
 }
 
+NOINLINE static void set_block(NSInvocation *invocation, __unsafe_unretained void (^block)(void))
+{
+	[invocation setArgument:&block atIndex:2];
+}
+
+NOINLINE static void record(NSUndoManager *undo, NSInvocation *invocation, Item *target)
+{
+	Item *item = [Item new];
+	[undo beginUndoGrouping];
+	[(Item *)[undo prepareWithInvocationTarget:target] perform:^{ CALLED(item); }];
+	[undo endUndoGrouping];
+	[invocation retainArguments];
+	set_block(invocation, ^{ CALLED(item); });
+}
+
+static void invocations(void)
+{
+	KEPT Item *target = [Item new];
+	NSUndoManager *undo = [NSUndoManager new];
+	[undo setGroupsByEvent:NO];
+	NSInvocation *invocation = [NSInvocation invocationWithMethodSignature:[target methodSignatureForSelector:@selector(perform:)]];
+	invocation.selector = @selector(perform:);
+	record(undo, invocation, target);
+	scribble();
+	calls = 0;
+	[undo undo];
+	[invocation invokeWithTarget:target];
+	CHECK_EQ(calls, 2);
+}
+
 NOINLINE static void enqueue(NSOperationQueue *queue)
 {
 	Item *item = [Item new];
@@ -303,6 +351,42 @@ static void comparators(void)
 	EXPECT([[sorted sortedArrayUsingComparator:^(NSNumber *one, id other) { return [one compare:other]; }] isEqual:@[ @1, @3 ]]);
 }
 
+static char handler_key;
+
+NOINLINE static void keep_handler(NSProgress *progress)
+{
+	Item *item = [Item new];
+	void (^cancelled)(void) = ^{ CALLED(item); };
+	objc_setAssociatedObject(progress, &handler_key, cancelled, OBJC_ASSOCIATION_RETAIN);
+	[progress setCancellationHandler:cancelled];
+}
+
+/* What the manual advises where the Foundation mishandles a block. */
+static void workarounds(void)
+{
+	NSProgress *progress = [NSProgress progressWithTotalUnitCount:1];
+	keep_handler(progress);
+	scribble();
+	calls = 0;
+	[progress cancel];
+	CHECK_EQ(calls, 1);
+
+	NSPredicate *copy = [odd() predicateWithSubstitutionVariables:@{}];
+	EXPECT([copy evaluateWithObject:@1]);
+
+	NSOperationQueue *queue = [NSOperationQueue new];
+	__weak NSOperationQueue *weak_queue = queue;
+	NSNotificationCenter *center = [NSNotificationCenter defaultCenter];
+	id observer = [center addObserverForName:@"ping" object:nil queue:nil usingBlock:^(NSNotification *note) {
+		[weak_queue addOperationWithBlock:^{ CALLED(note.object); }];
+	}];
+	calls = 0;
+	[center postNotificationName:@"ping" object:[Item new]];
+	[queue waitUntilAllOperationsAreFinished];
+	[center removeObserver:observer];
+	CHECK_EQ(calls, 1);
+}
+
 int main(int count, char **arguments)
 {
 #define PART(name) { #name, name }
@@ -310,6 +394,7 @@ int main(int count, char **arguments)
 		PART(properties_and_associations), PART(literals_and_errors), PART(exceptions), PART(subclasses),
 		PART(weak_references), PART(observed_objects), PART(proxies), PART(blocks_as_objects),
 		PART(operations), PART(timers), PART(notifications), PART(comparators),
+		PART(association_messages_its_owner), PART(invocations), PART(workarounds),
 	};
 	for (size_t i = 0; i < sizeof checks / sizeof *checks; i++) {
 		if (count > 1 && strcmp(arguments[1], checks[i].name)) continue;

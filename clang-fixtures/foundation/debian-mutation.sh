@@ -1,6 +1,6 @@
 #!/bin/bash
 # Debian's Foundation replaces GCC's objc_enumerationMutation with one that raises an exception. That
-# stays so on our runtime, and a program without the Foundation still reaches its own handler.
+# stays so on our runtime, and a program that does not link the Foundation first reaches its own handler.
 # test-needs: native
 set -euo pipefail
 if [[ ! -e /usr/include/GNUstep/Foundation/Foundation.h ]]; then
@@ -8,6 +8,7 @@ if [[ ! -e /usr/include/GNUstep/Foundation/Foundation.h ]]; then
   exit 77
 fi
 cat >program.m <<'END'
+#include <dlfcn.h>
 #include <objc/runtime.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,8 +22,9 @@ static void handle(id collection)
 	exit(0);
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
+	if (count > 1 && !dlopen(arguments[1], RTLD_NOW)) return 1;
 	objc_setEnumerationMutationHandler(handle);
 #ifdef GNUSTEP
 	[NSAutoreleasePool new];
@@ -39,10 +41,23 @@ int main(void)
 }
 END
 compile() { gcc -std=gnu11 -Wall -Wextra -Werror -fobjc-exceptions program.m "$@" -lobjc; }
-compile -DGNUSTEP -isystem /usr/include/GNUstep -fconstant-string-class=NSConstantString -lgnustep-base -o with
+foundation=(-DGNUSTEP -isystem /usr/include/GNUstep -fconstant-string-class=NSConstantString -lgnustep-base)
+compile "${foundation[@]}" -o with
+compile -lobjc "${foundation[@]}" -o behind
 compile -o without
+compile "${foundation[@]}" -shared -fPIC -Dmain=run -o plugin.so
+gcc -shared -x c /dev/null -Wl,--no-as-needed,-rpath,"$PREFIX/lib" -L"$PREFIX/lib" -lobjc -o needs-ours.so
+gcc -x c - -o host <<'END'
+#include <dlfcn.h>
+int main(void) { return ((int (*)(int, char **))dlsym(dlopen("./plugin.so", RTLD_NOW), "run"))(0, 0); }
+END
 
-for setting in LD_PRELOAD= "LD_LIBRARY_PATH=$PREFIX/lib/libobjc-rs/gcc" "LD_PRELOAD=$PREFIX/lib/libobjc.so.4.6"; do
-  [[ $(env "$setting" ./with) == NSGenericException ]]
-  [[ $(env "$setting" ./without) == "handler 1" ]]
+preload=LD_PRELOAD=$PREFIX/lib/libobjc.so.4.6
+for way in LD_PRELOAD= "LD_LIBRARY_PATH=$PREFIX/lib/libobjc-rs/gcc" "$preload" "$PREFIX/bin/objc-run"; do
+  echo "With $way"
+  [[ $(env "$way" ./with) == NSGenericException ]]
+  [[ $(env "$way" ./host) == NSGenericException ]]
+  [[ $(env "$way" ./behind) == "handler 1" ]]
+  [[ $(env "$way" ./without) == "handler 1" ]]
 done
+[[ $(env "$preload" ./with ./needs-ours.so) == NSGenericException ]]

@@ -5,17 +5,24 @@
 
 use super::dialect::{GCC_SONAME, OWN_SONAME};
 use crate::model::Imp;
-use crate::sys::image;
-use std::ffi::CStr;
+use crate::sys::image::{self, Image};
+use std::ffi::{CStr, CString};
+use std::ptr;
 
-/// The function that a program built for GCC's runtime would be calling, unless that is GCC's own.
-/// Takes the dynamic loader's lock.
+/// The definition in a library that is linked before the runtime, but was loaded after it.
 pub fn displaced(name: &CStr) -> Option<Imp> {
-    let is_preloaded = image::is_loaded(GCC_SONAME) && !image::is_needed(OWN_SONAME);
-    if !is_preloaded {
-        return None;
-    }
-    // SAFETY: the name is a C string.
-    let next = Imp::new(unsafe { libc::dlsym(libc::RTLD_NEXT, name.as_ptr()) });
-    next.filter(|next| !image::has_soname(next.as_ptr().addr(), GCC_SONAME))
+    let needed = image::needed_names();
+    let is_runtime = |library: &CString| [GCC_SONAME, OWN_SONAME, c"libobjfwrt.so.1"].contains(&library.as_c_str());
+    let earlier = &needed[..needed.iter().position(is_runtime)?];
+    let (mut is_past_runtime, mut overtaken) = (false, Vec::new());
+    Image::find_map(|image| {
+        let is_named = |path: &CString| path.to_bytes().rsplit(|&byte| byte == b'/').next() == Some(image.file_name());
+        if is_past_runtime && earlier.iter().any(is_named) {
+            overtaken.push(image.span.start);
+        }
+        is_past_runtime |= image.contains(OWN_SONAME.as_ptr().addr());
+        None::<()>
+    });
+    let definition = |start| image::exported_with_prefix(start, name.to_bytes_with_nul()).pop();
+    Imp::new(ptr::with_exposed_provenance(overtaken.into_iter().find_map(definition)?.1))
 }

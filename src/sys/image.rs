@@ -8,7 +8,7 @@ mod dynamic;
 mod pin;
 
 pub use dynamic::{
-    bound_to_symbols, exported_with_prefix, has_note, has_soname, is_loaded, is_needed, needs, refers_to,
+    bound_to_symbols, exported_with_prefix, has_note, has_soname, is_needed, needed_names, needs, refers_to,
 };
 pub use pin::PINNED;
 

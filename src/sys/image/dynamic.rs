@@ -108,9 +108,14 @@ pub fn refers_to(address: usize, name: &CStr) -> bool {
     inspect(address, search) == Some(true)
 }
 
-/// Whether some image has this soname.
-pub fn is_loaded(soname: &CStr) -> bool {
-    walk(|listing| listing.dynamic_names(DT_SONAME).any(|own| own == soname).then_some(())).is_some()
+/// The libraries that the images were linked against, in the order in which the loader looks for them.
+pub fn needed_names() -> Vec<CString> {
+    let mut names = Vec::new();
+    walk(|listing| {
+        names.extend(listing.dynamic_names(DT_NEEDED).map(CStr::to_owned));
+        None::<()>
+    });
+    names
 }
 
 /// Whether the image at `address` was linked against a library with this soname.

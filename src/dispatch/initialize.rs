@@ -129,6 +129,19 @@ pub fn settle(runtime: &mut Runtime, class: ClassRef) {
     });
 }
 
+/// Undoes [`settle`] for a class that is getting a superclass that is not ready. The caller refills the caches.
+pub fn unsettle(runtime: &mut Runtime, class: ClassRef) {
+    class.walk_tree(runtime, |_, class| {
+        let was_settled = class.is(Flags::INITIALIZED) && !class.is(Flags::META);
+        if was_settled {
+            for half in [class, class.metaclass()] {
+                half.update_flags(|flags| flags.with(Flags::INITIALIZED, false));
+            }
+        }
+        was_settled
+    });
+}
+
 /// In the child of a fork, where only the forking thread is left.
 pub fn forget_other_threads() {
     let mut runtime = Runtime::lock();

@@ -8,7 +8,8 @@ use crate::model::{ClassRef, Flags, Imp, Object, Protocol, Runtime, Sel, registr
 use crate::sys::Text;
 use std::ffi::{CStr, c_void};
 
-/// Called when an image or a source file has been loaded. May run `+initialize`.
+/// Called when an image or a source file has been loaded. It must run no user code, since the rest
+/// of the framework's files may be still to come.
 pub fn after_loading() {
     adopt_protocols();
     if objfw::lost_its_block_classes() {
@@ -56,7 +57,7 @@ fn adopt_protocols() {
         ],
     );
     keep_inherited(class, old_root, root);
-    hierarchy::set_superclass(class, root);
+    hierarchy::move_below(class, root);
 }
 
 /// Gives `class` the instance methods of `old_root` that `new_root` lacks, so that it loses none.

@@ -196,9 +196,9 @@ fn unless_redefined(exported: &'static OwnClass, stand_in: &'static OwnClass) ->
     if is_ours { exported.class() } else { stand_in.class() }
 }
 
-/// Puts the block classes under `root`. False if they already have one. May run `+initialize`.
+/// Puts the block classes under `root`. False if they already have one.
 pub fn give_blocks_a_root(root: ClassRef) -> bool {
-    ANY_BLOCK.class().superclass().is_none() && hierarchy::set_superclass(ANY_BLOCK.class(), root)
+    ANY_BLOCK.class().superclass().is_none() && hierarchy::move_below(ANY_BLOCK.class(), root)
 }
 
 /// Gives the block classes the names that they have in Apple's runtime.

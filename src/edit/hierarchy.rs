@@ -131,24 +131,34 @@ pub(super) fn unlink(runtime: &mut Runtime, class: ClassRef) {
     }
 }
 
-/// Returns false, and does nothing, if that would make a cycle or involves a metaclass. A class
-/// that is already in use must not inherit methods that are not ready, so this may run `+initialize`.
+fn may_inherit(class: ClassRef, superclass: ClassRef) -> bool {
+    !class.is(Flags::META) && !superclass.is(Flags::META) && !superclass.is_kind_of(class)
+}
+
+/// Like [`move_below`], but if the class is in use, its new superclass gets `+initialize` at once.
 pub fn set_superclass(class: ClassRef, superclass: ClassRef) -> bool {
-    let is_allowed = || !class.is(Flags::META) && !superclass.is(Flags::META) && !superclass.is_kind_of(class);
-    class.record();
-    superclass.record();
-    if class.is(Flags::RAN_INITIALIZE) && is_allowed() {
+    if may_inherit(class.registered(), superclass.registered()) && class.is(Flags::RAN_INITIALIZE) {
         initialize::ensure(superclass);
     }
+    move_below(class, superclass)
+}
+
+/// Returns false, and does nothing, if that would make a cycle or involves a metaclass. Runs no user
+/// code: any `+initialize` that is due waits for the class's next message.
+pub(super) fn move_below(class: ClassRef, superclass: ClassRef) -> bool {
+    superclass.record();
     let mut runtime = Runtime::lock();
-    let is_allowed = is_allowed();
+    let is_allowed = may_inherit(class, superclass);
     if is_allowed {
         reparent(&mut runtime, class, superclass);
     }
     is_allowed
 }
 
-pub(super) fn reparent(runtime: &mut Runtime, class: ClassRef, superclass: ClassRef) {
+fn reparent(runtime: &mut Runtime, class: ClassRef, superclass: ClassRef) {
+    if !superclass.is(Flags::INITIALIZED) {
+        initialize::unsettle(runtime, class);
+    }
     let halves = [class, class.metaclass()];
     halves.into_iter().for_each(|half| unlink(runtime, half));
     link_pair(runtime, class, Some(superclass));

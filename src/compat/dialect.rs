@@ -2,7 +2,8 @@
 //!
 //! A dialect comes from one of two facts. An image has the dialect of its ABI, if its headers or the
 //! library that it was linked against agree, and passes it to its classes and protocols. Or the
-//! headers choose an entry point, as they do for the queries in `api/apple_queries.rs`.
+//! headers choose an entry point, as they do for the queries in `api/apple_queries.rs`. An executable
+//! that was built for libobjc2's answers keeps GCC's dialect out of its process.
 //! `clang-fixtures/dialects/` pins each row, and runs GCC's on GCC's runtime too.
 
 use crate::sys::image::{self, Image};
@@ -99,8 +100,7 @@ impl Dialect {
     /// For a class made at run time that has no compiled superclass. Do not call this under the
     /// runtime lock.
     pub fn of_executable() -> Self {
-        let is_gcc = Image::find_map(Some).is_some_and(|executable| is_built_for_gcc(&executable));
-        if is_gcc { Self::Gcc } else { Self::Gnustep }
+        Image::find_map(Some).and_then(|executable| chosen_by(&executable)).unwrap_or_default()
     }
 
     /// `<objc/objc-config.h>` writes the note.
@@ -111,11 +111,20 @@ impl Dialect {
     }
 }
 
-fn is_built_for_gcc(image: &Image) -> bool {
-    image::needs(image.span.start, GCC_SONAME) || Dialect::Gcc.is_noted_in(image)
+/// GCC's dialect or libobjc2's. None for an image that has no note and was linked against no runtime.
+fn chosen_by(image: &Image) -> Option<Dialect> {
+    let needs = |soname| image::needs(image.span.start, soname);
+    if Dialect::Gcc.is_noted_in(image) {
+        Some(Dialect::Gcc)
+    } else if needs(OWN_SONAME) {
+        Some(Dialect::Gnustep)
+    } else {
+        needs(GCC_SONAME).then_some(Dialect::Gcc)
+    }
 }
 
-/// A plug-in that was linked against no runtime follows the executable.
+/// The executable asks about its libraries' classes too, so it can overrule them. A plug-in that has
+/// made no choice follows it.
 fn has_gcc_dialect(image: &Image) -> bool {
     /// An image registers file by file. This is the start of the last one, with the answer in bit 0.
     /// ORDERING: the word stands alone.
@@ -125,8 +134,8 @@ fn has_gcc_dialect(image: &Image) -> bool {
     if last & !1 == start {
         return last & 1 != 0;
     }
-    let answer =
-        is_built_for_gcc(image) || !image::needs(start, OWN_SONAME) && Dialect::of_executable() == Dialect::Gcc;
+    let of_executable = Image::find_map(Some).and_then(|executable| chosen_by(&executable));
+    let answer = of_executable != Some(Dialect::Gnustep) && chosen_by(image).or(of_executable) == Some(Dialect::Gcc);
     LAST.store(start | usize::from(answer), Relaxed);
     answer
 }

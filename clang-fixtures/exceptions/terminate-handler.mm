@@ -1,5 +1,5 @@
-// Under Apple's ABI a program ends through the std::terminate handler, which sees the exception.
-// Under the others it aborts, as on their runtimes.
+// In Apple's dialect a program ends through the std::terminate handler, which sees the exception.
+// In the others it aborts, as on their runtimes.
 // test-needs: apple|gnustep-2
 // test-exit(apple): 3
 // test-exit(!apple): abort

@@ -1,4 +1,6 @@
 // Once NSObject's counting methods have been replaced, ARC's entry points send them, once each.
+// That takes an image of Apple's dialect.
+// test-needs: apple
 // test-link: nsobject
 #include "check.h"
 #import <objc/NSObject.h>

@@ -32,9 +32,6 @@ pub extern "C-unwind" fn __objc_exec_class(module: &'static legacy::Module) {
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn __objc_load_apple(image: &'static apple::Image) {
     startup::start();
-    if !image.is_empty() {
-        exceptions::hooks::note_apple_image();
-    }
     apple::load(image);
     adoption::after_loading();
 }

@@ -8,7 +8,7 @@
 
 use crate::sys::image::{self, Image};
 use std::ffi::CStr;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 pub const GCC_SONAME: &CStr = c"libobjc.so.4";
 /// libobjc2 has it too.
@@ -55,6 +55,20 @@ pub enum Behaviour {
     CategoriesLoadBeforeSubclasses,
     /// The `+load` methods of an image that one opens wait until that has returned.
     NestedLoadWaits,
+    /// ARC's entry points send `-retain` and its kin once those of our `NSObject` have been replaced.
+    ReplacedRootCountingIsSent,
+    /// The `std::terminate` handler runs when an object is not caught.
+    UncaughtObjectTerminates,
+}
+
+/// ORDERING: it guards no other data.
+static HAS_APPLE_IMAGE: AtomicBool = AtomicBool::new(false);
+
+impl Behaviour {
+    /// For a row that no class or caller can decide. One image of Apple's dialect then decides for all.
+    pub fn holds_for_process(self) -> bool {
+        if HAS_APPLE_IMAGE.load(Relaxed) { Dialect::Apple } else { Dialect::Gnustep }.has(self)
+    }
 }
 
 impl Dialect {
@@ -79,8 +93,15 @@ impl Dialect {
             EarliestCategoryWins => &[Gcc],
             CategoriesLoadBeforeSubclasses => &[Gcc],
             NestedLoadWaits => &[Apple],
+            ReplacedRootCountingIsSent => &[Apple],
+            UncaughtObjectTerminates => &[Apple],
         };
         dialects.contains(&self)
+    }
+
+    /// Called for each image. Returns whether that changed [`Behaviour::holds_for_process`].
+    pub fn join_process(self) -> bool {
+        self == Self::Apple && !HAS_APPLE_IMAGE.swap(true, Relaxed)
     }
 
     pub fn from_number(number: u8) -> Self {

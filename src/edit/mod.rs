@@ -7,4 +7,4 @@ pub mod hidden;
 pub mod hierarchy;
 pub mod methods;
 pub mod pair;
-mod traits;
+pub mod traits;

@@ -1,9 +1,11 @@
 //! Works out which methods the runtime may skip for a class, and which it must remember to call.
 
+use crate::compat::dialect::Behaviour;
 use crate::compat::foundation;
 use crate::dispatch::{cache, lookup};
 use crate::model::known::{self, KnownSet};
-use crate::model::{ClassRef, Counting, Flags, Runtime, Sel};
+use crate::model::{ClassRef, Counting, Flags, Runtime, Sel, registry};
+use crate::sys::Text;
 use std::ptr;
 use std::sync::atomic::Ordering::Release;
 
@@ -41,9 +43,11 @@ fn may_skip(runtime: &Runtime, class: ClassRef, selector: Sel) -> bool {
     let own = own_selectors(runtime, class);
     if [known::RETAIN, known::RELEASE, known::AUTORELEASE].contains(&selector) {
         // Unlike the others, this marker stays in force for a method that has been replaced, since
-        // a marked `-retain` may itself call `objc_retain`. Those of our `NSObject`, which alone has
-        // the weak marker, never do.
-        own.contains(known::COUNTING_MARKER) && (is_original || !own.contains(known::WEAK_MARKER))
+        // the replacement may itself call `objc_retain`. Only our `NSObject` has the weak marker.
+        let is_sent = !is_original
+            && own.contains(known::WEAK_MARKER)
+            && Behaviour::ReplacedRootCountingIsSent.holds_for_process();
+        own.contains(known::COUNTING_MARKER) && !is_sent
     } else if [known::ALLOC, known::ALLOC_WITH_ZONE, known::INIT].contains(&selector) {
         let metaclass = if class.is(Flags::META) { class } else { class.metaclass() };
         is_original && own_selectors(runtime, metaclass).contains(known::ALLOCATION_MARKER)
@@ -107,5 +111,12 @@ pub fn refresh(runtime: &mut Runtime, class: ClassRef) {
             compute(runtime, class);
             class.flags() != before
         });
+    }
+}
+
+/// For when [`Behaviour::ReplacedRootCountingIsSent`] comes into force.
+pub fn refresh_nsobject(runtime: &mut Runtime) {
+    if let Some(root) = registry::holder_of(runtime, Text::new(c"NSObject")) {
+        refresh(runtime, root);
     }
 }

@@ -48,17 +48,3 @@ pub(super) fn cxx_throws_match_by_class() -> bool {
 pub fn match_cxx_throws_by_class(by_class: bool) -> bool {
     MATCH_CXX_THROWS_BY_CLASS.swap(by_class, Relaxed)
 }
-
-/// A thrown object does not say which code threw it, so one image of Apple's ABI decides for the process.
-///
-/// ORDERING: the setting guards no other data.
-static ENDS_THROUGH_CXX: AtomicBool = AtomicBool::new(false);
-
-pub fn note_apple_image() {
-    ENDS_THROUGH_CXX.store(true, Relaxed);
-}
-
-/// Whether the `std::terminate` handler runs when an object is not caught.
-pub(super) fn ends_through_cxx() -> bool {
-    ENDS_THROUGH_CXX.load(Relaxed)
-}

@@ -4,10 +4,11 @@ use std::ffi::c_void;
 use std::fmt::Arguments;
 
 use super::cxx::Library;
-use super::hooks::{self, PREPROCESSOR, UNCAUGHT_HANDLER};
+use super::hooks::{PREPROCESSOR, UNCAUGHT_HANDLER};
 use super::record::{Hold, Record};
 use super::unwind::Exception;
 use super::{handlers, opaque};
+use crate::compat::dialect::Behaviour;
 use crate::model::{ClassRef, Object, known};
 use crate::sys::{fatal, report};
 use crate::{dispatch, memory};
@@ -128,8 +129,8 @@ fn stop(exception: Exception) -> ! {
 /// Apple's runtime ends a program through `std::terminate`, where crash reporters listen. The others abort.
 fn end(cause: Arguments<'_>) -> ! {
     report::print(cause);
-    if let Some(handler) = hooks::ends_through_cxx().then(Library::find).flatten().and_then(Library::terminate_handler)
-    {
+    let ends_through_cxx = Behaviour::UncaughtObjectTerminates.holds_for_process();
+    if let Some(handler) = ends_through_cxx.then(Library::find).flatten().and_then(Library::terminate_handler) {
         // SAFETY: it takes nothing.
         unsafe { handler() }
     }

@@ -94,7 +94,7 @@ pub struct Protocol {
 
 impl Image {
     /// The start-up object is also linked into images of other formats, and into plain C.
-    pub fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         let references = self.selector_references.entries().len()
             + self.message_references.entries().len()
             + self.class_references.entries().len();

@@ -3,6 +3,7 @@
 use super::draft::{ClassDraft, Draft, Reference};
 use super::{announcement, arrival::Arrivals, waiting};
 use crate::compat::dialect::{Behaviour, Dialect};
+use crate::edit::traits;
 use crate::model::selector::Selectors;
 use crate::model::{ClassRef, List, Object, Runtime, literals};
 use crate::sys::image::{self, Image};
@@ -31,7 +32,10 @@ impl Reader {
     pub fn begin(address: usize, format: Dialect) -> Self {
         let image = Image::pin(address);
         let dialect = image.as_ref().map(|image| format.in_image(image)).unwrap_or_default();
-        let runtime = Runtime::lock();
+        let mut runtime = Runtime::lock();
+        if dialect.join_process() {
+            traits::refresh_nsobject(&mut runtime);
+        }
         let selectors = Selectors::lock();
         Self {
             selectors,

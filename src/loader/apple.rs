@@ -126,7 +126,9 @@ pub fn load(image: &'static Image) {
         .chain(image.message_references.entries().pointers().map(in_message))
     {
         // SAFETY: a reference is writable and starts as its name. No code of its image has run yet.
-        unsafe { reference.cast().write(reference.read().map(|name| reader.selectors.intern(name).untyped())) };
+        unsafe {
+            reference.cast().write(reference.read().map(|name| reader.selectors.intern(name).insist_on_canonical()))
+        };
     }
     reader.protocols(image.protocols.entries());
     reader.redirect_protocols(image.protocol_references.entries());

@@ -1,8 +1,8 @@
 //! Which of a name's many selectors a query gives, for programs that compare them with `==`.
 //!
 //! The untyped one is the name's own record, unless an image of GCC's dialect brought one before any
-//! had been given out. Either way it never changes. A typed one is the first that was registered with
-//! its signature, whatever the frame offsets and qualifiers.
+//! had been given out. Only an image of Apple's ABI that uses the name can change it again. A typed one
+//! is the first that was registered with its signature, whatever the frame offsets and qualifiers.
 
 use super::{Name, RawSelector, Sel, Selectors};
 use crate::model::shared_table::{Entry, SharedTable};
@@ -10,7 +10,7 @@ use crate::sys::{Text, hash_of};
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-// The top bits of a name's length. At most one is ever set.
+// The top bits of a name's length. If both are set, the first counts.
 const GIVES_ITSELF: u32 = 1 << 31;
 const GIVES_COMPILED: u32 = 1 << 30;
 pub(super) const LENGTH: u32 = GIVES_COMPILED - 1;
@@ -83,6 +83,17 @@ impl Sel {
         let name = self.record();
         // ORDERING: this bit guards no other data.
         if name.len.load(Relaxed) & GIVES_ITSELF != 0 { name.selector() } else { settle(name) }
+    }
+
+    /// Makes the name's own record the one that programs get. The runtime passes that as `_cmd`, and code
+    /// of Apple's ABI compares `_cmd` with `==`.
+    pub fn insist_on_canonical(self) -> Self {
+        let name = self.record();
+        // ORDERING: this bit guards no other data.
+        if name.len.load(Relaxed) & GIVES_ITSELF == 0 {
+            name.len.fetch_or(GIVES_ITSELF, Relaxed);
+        }
+        name.selector()
     }
 
     /// The first selector of this name with a signature like `types`, which is registered if new.

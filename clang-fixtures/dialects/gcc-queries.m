@@ -35,6 +35,32 @@ static void class_list(void)
 	EXPECT(!class_respondsToSelector(objc_getClass("Base"), @selector(class)));
 }
 
+@interface Object (Extra)
+- (int)extra;
+@end
+@interface Object (Later)
+- (int)addedLater;
+@end
+@implementation Object (Extra)
+- (int)extra { return 1; }
+@end
+
+static void metaclasses(void)
+{
+	id lower = objc_getClass("Lower");
+	EXPECT([lower isEqual:lower]);
+	CHECK_EQ([lower extra], 1);
+	EXPECT(!class_respondsToSelector(object_getClass(lower), @selector(init)));
+	EXPECT(!class_respondsToSelector(object_getClass(lower), @selector(addedLater)));
+	EXPECT(class_addMethod(objc_getClass("Object"), @selector(addedLater), AS_IMP(answer), "i16@0:8"));
+	CHECK_EQ([lower addedLater], 42);
+	method_setImplementation(class_getInstanceMethod(objc_getClass("Object"), @selector(extra)), AS_IMP(answer));
+	CHECK_EQ([lower extra], 42);
+
+	EXPECT(class_conformsToProtocol(objc_getMetaClass("Upper"), @protocol(Stream)));
+	EXPECT(!class_conformsToProtocol(object_getClass(lower), @protocol(Stream)));
+}
+
 static void *exit_at_once(void *argument)
 {
 	objc_thread_exit();
@@ -57,6 +83,7 @@ int main(void)
 	protocols();
 	methods();
 	class_list();
+	metaclasses();
 	expect_aggregates_as_words();
 	rare_names();
 	return 0;

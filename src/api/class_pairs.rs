@@ -15,7 +15,7 @@ pub extern "C" fn objc_allocateClassPair(superclass: Class, name: Str<'_>, extra
     let own_dialect = superclass.is_none_or(builtin::gives_way).then(Dialect::of_executable);
     let class = pair::allocate(&mut Runtime::lock(), superclass, name?, extra_bytes)?;
     class.set(Flags::NONE.with(Flags::PLAIN_MALLOC, is_gcc_root));
-    own_dialect.into_iter().for_each(|dialect| methods::set_dialect(class, dialect));
+    own_dialect.into_iter().for_each(|dialect| methods::set_dialect(&mut Runtime::lock(), class, dialect));
     Some(class)
 }
 

@@ -36,8 +36,10 @@ pub enum Behaviour {
     QueriesAlwaysResolve,
     RespondsAsksResolver,
     RespondsRunsInitialize,
-    /// A class that lacks `+class` gets it from `Object`, whatever its root.
-    EveryClassAnswersClass,
+    /// A root class's metaclass also inherits the instance methods of `Object`.
+    MetaclassesInheritObject,
+    /// A metaclass adopts the protocols that its class was compiled with.
+    MetaclassListsProtocols,
     /// An unanswered message goes to `-forward::`, or else to `-doesNotRecognize:`.
     OldForwardingMethods,
     /// `class_replaceMethod` gives the inherited implementation that it overrides.
@@ -83,7 +85,8 @@ impl Dialect {
             QueriesAlwaysResolve => &[Apple],
             RespondsAsksResolver => &[Apple],
             RespondsRunsInitialize => &[Gcc],
-            EveryClassAnswersClass => &[Gcc],
+            MetaclassesInheritObject => &[Gcc],
+            MetaclassListsProtocols => &[Gcc],
             OldForwardingMethods => &[Gcc],
             ReplaceReturnsInherited => &[Gcc],
             ConformanceIsInherited => &[Gnustep],

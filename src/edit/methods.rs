@@ -5,8 +5,8 @@ use crate::compat::dialect::{Behaviour, Dialect};
 use crate::dispatch::cache::{self, Entry};
 use crate::dispatch::{cached_names, lookup};
 use crate::model::runtime::Guarded;
-use crate::model::{ClassRef, Flags, Imp, List, Method, Runtime, Sel, memo};
-use crate::sys::{Map, Text};
+use crate::model::{ClassRef, Flags, Imp, List, Method, Runtime, Sel, memo, registry};
+use crate::sys::{Map, Text, new_map};
 use std::collections::BTreeMap;
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -18,6 +18,9 @@ static CACHE_VERSION: AtomicU64 = AtomicU64::new(1);
 
 /// The class of each method list, by the list's address: a `Method` does not know its class.
 static OWNERS: Guarded<BTreeMap<usize, ClassRef>> = Guarded::new(BTreeMap::new());
+
+/// The root classes whose metaclasses inherit from `Object` without being below it in the tree.
+static HEIRS_OF_OBJECT: Guarded<Map<ClassRef, ()>> = Guarded::new(new_map());
 
 /// Whether any class has had typed method names. ORDERING: set before such a class can be found.
 static HAS_TYPED_NAMES: AtomicBool = AtomicBool::new(false);
@@ -41,19 +44,25 @@ pub(super) fn forget_owner(runtime: &mut Runtime, class: ClassRef) {
     for list in class.state(runtime).methods.lists().to_vec() {
         OWNERS.get_mut(runtime).remove(&list.start().addr().get());
     }
+    HEIRS_OF_OBJECT.get_mut(runtime).remove(&class);
     // Another class may get this one's address, and must not be taken for it.
     advance_version(runtime);
 }
 
-/// Calls `visit` on each class from `top` down that may have something cached.
+/// Calls `visit` on each class that inherits from `top`, or is `top`, and may have something cached.
 pub(super) fn for_each_warm(runtime: &mut Runtime, top: ClassRef, mut visit: impl FnMut(&mut Runtime, ClassRef)) {
-    top.walk_tree(runtime, |runtime, class| {
-        let is_warm = class.is(Flags::WARM);
-        if is_warm {
-            visit(runtime, class);
-        }
-        is_warm
-    });
+    let heirs = HEIRS_OF_OBJECT.get(runtime);
+    let has_heirs = !heirs.is_empty() && registry::holder_of(runtime, Text::new(c"Object")) == Some(top);
+    let heirs = if has_heirs { heirs.keys().map(|root| root.metaclass()).collect() } else { Vec::new() };
+    for top in std::iter::once(top).chain(heirs) {
+        top.walk_tree(runtime, |runtime, class| {
+            let is_warm = class.is(Flags::WARM);
+            if is_warm {
+                visit(runtime, class);
+            }
+            is_warm
+        });
+    }
     advance_version(runtime);
 }
 
@@ -156,8 +165,11 @@ pub fn exchange(runtime: &mut Runtime, first: &Method, second: &Method) {
 }
 
 /// Gives a class that has just been installed its dialect.
-pub fn set_dialect(class: ClassRef, dialect: Dialect) {
+pub fn set_dialect(runtime: &mut Runtime, class: ClassRef, dialect: Dialect) {
     class.set_dialect(dialect);
+    if class.superclass().is_none() && dialect.has(Behaviour::MetaclassesInheritObject) {
+        HEIRS_OF_OBJECT.get_mut(runtime).insert(class, ());
+    }
     if dialect.has(Behaviour::MethodNamesAreTyped) {
         HAS_TYPED_NAMES.store(true, Relaxed);
     }

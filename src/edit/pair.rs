@@ -60,7 +60,7 @@ pub fn finish(class: ClassRef) {
 pub fn duplicate(runtime: &mut Runtime, original: ClassRef, name: Text<'_>, extra_bytes: usize) -> Option<ClassRef> {
     let copy = allocate(runtime, original.superclass(), name, extra_bytes)?;
     hierarchy::set_extent(runtime, copy, Extent::of(runtime, original))?;
-    copy.set_dialect(original.dialect());
+    methods::set_dialect(runtime, copy, original.dialect());
     copy.set(Flags::NONE.with(Flags::PLAIN_MALLOC, original.is(Flags::PLAIN_MALLOC)));
     for (from, to) in [(original, copy), (original.metaclass(), copy.metaclass())] {
         let state = from.state(runtime);

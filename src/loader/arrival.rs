@@ -3,8 +3,8 @@
 use super::categories::Categories;
 use super::draft::{ClassDraft, Draft, Reference, Side};
 use super::{announcement, waiting};
-use crate::compat::dialect::Dialect;
-use crate::edit::hierarchy::Blueprint;
+use crate::compat::dialect::{Behaviour, Dialect};
+use crate::edit::hierarchy::{self, Blueprint};
 use crate::edit::{builtin, foundation, methods};
 use crate::model::record::ClassState;
 use crate::model::{ClassRef, Flags, Runtime, registry};
@@ -95,7 +95,11 @@ impl<'a> Arrivals<'a> {
         let extent = draft.placement.apply(self.runtime, draft.name, draft.ivars, superclass);
         let ClassDraft { class, name, members, ivars, layouts, has_gcc_abi, .. } = draft;
         announcement::queue_class(self.runtime, class, &members);
-        let (mut instance_side, class_side) = (state_with(members.instance_side), state_with(members.class_side));
+        let dialect = dialect_below(superclass, members.dialect);
+        let (mut instance_side, mut class_side) = (state_with(members.instance_side), state_with(members.class_side));
+        if dialect.has(Behaviour::MetaclassListsProtocols) {
+            class_side.protocols.clone_from(&members.protocols);
+        }
         instance_side.protocols = members.protocols;
         if !ivars.is_empty() {
             instance_side.ivars = vec![ivars];
@@ -106,11 +110,13 @@ impl<'a> Arrivals<'a> {
         let flags = Flags::NONE.with(Flags::LITERAL_CLASS, LITERAL_CLASSES.contains(&name.bytes()));
         let flags = flags.with(Flags::PLAIN_MALLOC, has_gcc_abi);
         Blueprint { class, name, superclass, extent, flags, instance_side, class_side }.install(self.runtime);
-        methods::set_dialect(class, dialect_below(superclass, members.dialect));
+        methods::set_dialect(self.runtime, class, dialect);
         foundation::ivar_offsets::note_class(self.runtime, class);
         if let Err(holder) = self.name(class, name) {
             if builtin::gives_way(holder) || LET_DUPLICATES_TAKE_OVER.load(Relaxed) {
                 registry::take_over_name(self.runtime, name, class);
+                // Metaclasses may have cached the methods of the former `Object`.
+                hierarchy::refill_caches(self.runtime, class);
             } else {
                 self.duplicates.push(holder.name());
             }

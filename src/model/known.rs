@@ -51,7 +51,7 @@ known_selectors! {
     DOES_NOT_RECOGNIZE = c"doesNotRecognizeSelector:",
     BOX_FOREIGN_EXCEPTION = c"exceptionWithForeignException:",
     RETHROW = c"rethrow",
-    CLASS = c"class",
+    FREE = c"free",
     GCC_FORWARD = c"forward::",
     GCC_DOES_NOT_RECOGNIZE = c"doesNotRecognize:",
 }

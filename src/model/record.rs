@@ -157,13 +157,22 @@ impl ClassRef {
 
     pub fn find_method(self, runtime: &mut Runtime, selector: Sel) -> Option<&'static Method> {
         let inherited = self.ancestry().find_map(|class| class.state_mut(runtime).methods.find(selector));
-        inherited.or_else(|| {
-            let is_implied = selector == known::CLASS
-                && self.is(Flags::META)
-                && self.dialect().has(Behaviour::EveryClassAnswersClass);
-            let object = is_implied.then(|| registry::holder_of(runtime, Text::new(c"Object")))??;
-            object.state_mut(runtime).methods.find(selector)
-        })
+        inherited.or_else(|| self.find_in_object(runtime, selector))
+    }
+
+    /// See [`Behaviour::MetaclassesInheritObject`]. `edit::methods` keeps the caches true.
+    fn find_in_object(self, runtime: &mut Runtime, selector: Sel) -> Option<&'static Method> {
+        if !self.is(Flags::META) || !self.ancestry().last()?.dialect().has(Behaviour::MetaclassesInheritObject) {
+            return None;
+        }
+        let object = registry::holder_of(runtime, Text::new(c"Object"))?;
+        let methods = &mut object.state_mut(runtime).methods;
+        let method = methods.find(selector)?;
+        // Our own `Object` has two methods that GCC's lacks.
+        let is_extra = object.dialect() != Dialect::Gcc
+            && [known::INIT, known::FREE].contains(&selector)
+            && methods.lists()[0].iter().any(|original| ptr::eq(original, method));
+        (!is_extra).then_some(method)
     }
 
     pub fn find_ivar(self, runtime: &Runtime, name: Text<'_>) -> Option<&'static Ivar> {

@@ -22,6 +22,23 @@ static void methods(void)
 	EXPECT(!class_replaceMethod(objc_getClass("Lower"), @selector(novel), AS_IMP(answer), "i16@0:8"));
 }
 
+static int initializations;
+
+@interface Sleeper : Base @end
+@implementation Sleeper
++ (void)initialize { initializations++; }
+@end
+
+static void misses(void)
+{
+	Class sleeper = objc_getClass("Sleeper"), lazy = objc_getClass("Lazy");
+	EXPECT(!class_getClassMethod(sleeper, @selector(absent)) && initializations == 0);
+	EXPECT(!class_getInstanceMethod(sleeper, @selector(absent)) && initializations == 1);
+	EXPECT([lazy make]);
+	EXPECT(!class_getInstanceMethod(object_getClass(lazy), @selector(lazyTwo)));
+	EXPECT(class_getClassMethod(lazy, @selector(lazyTwo)));
+}
+
 static void class_list(void)
 {
 	Class classes[64];
@@ -82,6 +99,7 @@ int main(void)
 {
 	protocols();
 	methods();
+	misses();
 	class_list();
 	metaclasses();
 	expect_aggregates_as_words();

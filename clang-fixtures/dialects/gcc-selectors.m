@@ -62,6 +62,8 @@ static void typed(void)
 	Dial *dial = [Dial make];
 	Method sent = method_of("sentName"), unsent = method_of("neverSent:");
 	EXPECT(method_getName(sent) == [dial sentName]);
+	EXPECT(method_getDescription(sent)->name == [dial sentName]);
+	CHECK_STR(method_getDescription(sent)->types, method_getTypeEncoding(sent));
 	EXPECT(sel_getTypedSelector("sentName") == [dial sentName]);
 	EXPECT(sel_registerTypedName("sentName", ":99@1:2") == [dial sentName]);
 

@@ -23,18 +23,18 @@ pub(super) fn class_side(class: ClassRef) -> ClassRef {
     class.record().instance_class.metaclass()
 }
 
+#[cold]
+fn initialize_for(behaviour: Behaviour, class: ClassRef) {
+    let is_finished = !class.record().instance_class.is(Flags::UNDER_CONSTRUCTION);
+    if is_finished && class.dialect().has(behaviour) {
+        initialize::ensure(class);
+    }
+}
+
 #[inline(always)]
 pub(super) fn responds(class: ClassRef, selector: Sel, caller: Dialect) -> bool {
-    #[cold]
-    fn initialize_if_due(class: ClassRef) {
-        let is_finished = !class.record().instance_class.is(Flags::UNDER_CONSTRUCTION);
-        if is_finished && class.dialect().has(Behaviour::RespondsRunsInitialize) {
-            initialize::ensure(class);
-        }
-    }
-
     if !class.is(Flags::INITIALIZED) {
-        initialize_if_due(class);
+        initialize_for(Behaviour::RespondsRunsInitialize, class);
     }
     lookup::responds(class, selector)
         || caller.has(Behaviour::RespondsAsksResolver) && find_or_resolve(class, selector, caller).is_some()
@@ -42,7 +42,17 @@ pub(super) fn responds(class: ClassRef, selector: Sel, caller: Dialect) -> bool 
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn class_getInstanceMethod(class: Class, selector: Selector) -> MethodRef {
-    find_or_resolve(class?, selector?, Dialect::Gnustep)
+    let (class, selector) = (class?, selector?);
+    lookup::method(class, selector).or_else(|| {
+        if class.is(Flags::META) && class.dialect().has(Behaviour::InstanceQueryIsForInstances) {
+            return None;
+        }
+        if !class.is(Flags::INITIALIZED) {
+            initialize_for(Behaviour::InstanceQueryIsForInstances, class);
+        }
+        forward::resolve(class, selector, Dialect::Gnustep);
+        lookup::method(class, selector)
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -114,10 +124,9 @@ pub extern "C" fn method_getTypedSelector_np(method: MethodRef) -> Selector {
     method.map(Method::typed_name)
 }
 
-/// A method's name is followed by its types, which makes the two a description.
 #[unsafe(no_mangle)]
 pub extern "C" fn method_getDescription(method: MethodRef) -> *const Sel {
-    method.map_or(std::ptr::null(), |method| &raw const method.name)
+    method.map_or(std::ptr::null(), methods::description_of)
 }
 
 #[unsafe(no_mangle)]

@@ -36,6 +36,8 @@ pub enum Behaviour {
     QueriesAlwaysResolve,
     RespondsAsksResolver,
     RespondsRunsInitialize,
+    /// A miss in `class_getInstanceMethod` runs a class's `+initialize`, and asks no resolver for a metaclass.
+    InstanceQueryIsForInstances,
     /// A root class's metaclass also inherits the instance methods of `Object`.
     MetaclassesInheritObject,
     /// A metaclass adopts the protocols that its class was compiled with.
@@ -85,6 +87,7 @@ impl Dialect {
             QueriesAlwaysResolve => &[Apple],
             RespondsAsksResolver => &[Apple],
             RespondsRunsInitialize => &[Gcc],
+            InstanceQueryIsForInstances => &[Gcc],
             MetaclassesInheritObject => &[Gcc],
             MetaclassListsProtocols => &[Gcc],
             OldForwardingMethods => &[Gcc],

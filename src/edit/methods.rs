@@ -186,6 +186,23 @@ pub fn name_of(method: &Method) -> Sel {
     method.name.as_method_name(method.types, dialect)
 }
 
+/// A `struct objc_method_description` whose name is [`name_of`] the method.
+pub fn description_of(method: &Method) -> *const Sel {
+    #[repr(C)]
+    struct Description(Sel, Option<Text<'static>>);
+    /// By the addresses of the name and the types, neither of which is ever freed.
+    static MADE: Guarded<Map<(usize, usize), &Description>> = Guarded::new(new_map());
+
+    let name = name_of(method);
+    if name.address() == method.name.address() {
+        // A method's name is followed by its types.
+        return &raw const method.name;
+    }
+    let (mut runtime, key) = (Runtime::lock(), (name.address(), method.types.map_or(0, Text::address)));
+    let make = || &*Box::leak(Box::new(Description(name, method.types)));
+    ptr::from_ref(*MADE.get_mut(&mut runtime).entry(key).or_insert_with(make)).cast()
+}
+
 fn owner_of(runtime: &Runtime, method: &Method) -> Option<ClassRef> {
     OWNERS.get(runtime).range(..=ptr::from_ref(method).addr()).next_back().map(|(_, &class)| class)
 }

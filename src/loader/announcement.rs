@@ -9,7 +9,7 @@ use crate::memory::pool;
 use crate::model::hooks::LOAD_CALLBACK;
 use crate::model::runtime::Guarded;
 use crate::model::{ClassRef, Method, Runtime};
-use crate::sys::{Finally, per_thread};
+use crate::sys::{Finally, Map, new_map, per_thread};
 use std::cell::Cell;
 use std::collections::VecDeque;
 
@@ -21,13 +21,45 @@ struct Load {
 }
 
 struct Queues {
-    classes: VecDeque<Load>,
+    /// None stands for the class's next entry in `early_categories`, if that has not run yet.
+    classes: VecDeque<(ClassRef, Option<Load>)>,
+    /// Those that run before any `+load` of a subclass. No class has an empty queue here.
+    early_categories: Map<ClassRef, VecDeque<Load>>,
     categories: VecDeque<Load>,
     /// With a category's record, or zero for the class itself.
     callbacks: VecDeque<(ClassRef, usize)>,
 }
 
-const EMPTY: Queues = Queues { classes: VecDeque::new(), categories: VecDeque::new(), callbacks: VecDeque::new() };
+impl Queues {
+    fn next_load(&mut self) -> Option<Load> {
+        while let Some(&(class, _)) = self.classes.front() {
+            let superclasses = class.ancestry().skip(1).take_while(|_| !self.early_categories.is_empty());
+            if let Some(highest) = superclasses.filter(|above| self.early_categories.contains_key(above)).last() {
+                return self.next_early_category(highest);
+            }
+            if let Some(load) = self.classes.pop_front()?.1.or_else(|| self.next_early_category(class)) {
+                return Some(load);
+            }
+        }
+        self.categories.pop_front()
+    }
+
+    fn next_early_category(&mut self, class: ClassRef) -> Option<Load> {
+        let loads = self.early_categories.get_mut(&class)?;
+        let load = loads.pop_front();
+        if loads.is_empty() {
+            self.early_categories.remove(&class);
+        }
+        load
+    }
+}
+
+const EMPTY: Queues = Queues {
+    classes: VecDeque::new(),
+    early_categories: new_map(),
+    categories: VecDeque::new(),
+    callbacks: VecDeque::new(),
+};
 
 static QUEUES: Guarded<Queues> = Guarded::new(EMPTY);
 
@@ -37,7 +69,7 @@ fn load_of(class: ClassRef, members: &Members) -> Option<Load> {
 
 pub fn queue_class(runtime: &mut Runtime, class: ClassRef, members: &Members) {
     let queues = QUEUES.get_mut(runtime);
-    queues.classes.extend(load_of(class, members));
+    queues.classes.extend(load_of(class, members).map(|load| (class, Some(load))));
     queues.callbacks.extend(LOAD_CALLBACK.get().map(|_| (class, 0)));
 }
 
@@ -45,9 +77,8 @@ pub fn queue_category(runtime: &mut Runtime, class: ClassRef, members: &Members,
     let queues = QUEUES.get_mut(runtime);
     match load_of(class, members) {
         Some(load) if load.dialect.has(Behaviour::CategoriesLoadBeforeSubclasses) => {
-            let is_subclass = |queued: &Load| queued.class != class && queued.class.is_kind_of(class);
-            let place = queues.classes.iter().position(is_subclass).unwrap_or(queues.classes.len());
-            queues.classes.insert(place, load);
+            queues.classes.push_back((class, None));
+            queues.early_categories.entry(class).or_default().push_back(load);
         }
         load => queues.categories.extend(load),
     }
@@ -82,7 +113,7 @@ pub fn run_pending(dialect: Dialect) {
     {
         return;
     }
-    while let Some(load) = next(|queues| queues.classes.pop_front().or_else(|| queues.categories.pop_front())) {
+    while let Some(load) = next(Queues::next_load) {
         load.run();
     }
     while let Some((class, record)) = next(|queues| queues.callbacks.pop_front()) {

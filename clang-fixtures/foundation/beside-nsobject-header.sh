@@ -19,3 +19,11 @@ LD_PRELOAD=$PREFIX/lib/libobjc.so.4.6 ./program
 
 # Without gnustep-config's flags, a Foundation that is only installed changes nothing.
 "${clang[@]}" -fsyntax-only -include objc/NSObject.h -x objective-c - <<<'typedef int NSArray, NSRange;'
+
+# A protocol takes NSObject's messages. Without <objc/NSObject.h> it can still be taken for an Object.
+check_protocol() {
+  "${clang[@]}" -fsyntax-only -include Foundation/Foundation.h "${@:2}" -include objc/Protocol.h -x objective-c - \
+    <<<"$1 *kept(void) { [@protocol(NSCopying) retain]; return @protocol(NSCopying); }"
+}
+check_protocol NSObject -include objc/NSObject.h
+check_protocol Object

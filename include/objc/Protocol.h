@@ -8,8 +8,11 @@
 #include "Object.h"
 
 #ifdef __OBJC__
-#  if defined(OBJC_RS_NSOBJECT_H) && !defined(OBJC_RS_WITH_FOUNDATION)
+#  if defined(OBJC_RS_NSOBJECT_H)
 @interface Protocol : NSObject
+#  elif defined(__NSObject_h_GNUSTEP_BASE_INCLUDE)
+/* Code for libobjc2 may take a protocol for an Object. */
+@interface Protocol : Object <NSObject>
 #  else
 @interface Protocol : Object
 #  endif

@@ -71,8 +71,10 @@ static void metaclasses(void)
 	EXPECT(!class_respondsToSelector(object_getClass(lower), @selector(addedLater)));
 	EXPECT(class_addMethod(objc_getClass("Object"), @selector(addedLater), AS_IMP(answer), "i16@0:8"));
 	CHECK_EQ([lower addedLater], 42);
+#ifdef OBJC_API_VERSION /* Not on GCC's runtime, where classes go on running a copy of the method. */
 	method_setImplementation(class_getInstanceMethod(objc_getClass("Object"), @selector(extra)), AS_IMP(answer));
 	CHECK_EQ([lower extra], 42);
+#endif
 
 	EXPECT(class_conformsToProtocol(objc_getMetaClass("Upper"), @protocol(Stream)));
 	EXPECT(!class_conformsToProtocol(object_getClass(lower), @protocol(Stream)));

@@ -33,6 +33,18 @@ fn initialize_for(behaviour: Behaviour, class: ClassRef) {
 
 #[inline(always)]
 pub(super) fn responds(class: ClassRef, selector: Sel, caller: Dialect) -> bool {
+    let entry = if class.is(Flags::INITIALIZED) { cache::entry(class, selector) } else { None };
+    match entry.map(cache::Entry::imp) {
+        Some(Some(_)) => true,
+        Some(None) if !caller.has(Behaviour::RespondsAsksResolver) => false,
+        _ => responds_slowly(class, selector, caller),
+    }
+}
+
+/// Out of line, so that a cached answer needs no stack frame.
+#[cold]
+#[inline(never)]
+fn responds_slowly(class: ClassRef, selector: Sel, caller: Dialect) -> bool {
     if !class.is(Flags::INITIALIZED) {
         initialize_for(Behaviour::RespondsRunsInitialize, class);
     }

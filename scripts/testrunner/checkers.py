@@ -11,13 +11,15 @@ class Checker:
     name: str
     flags: list[str]
     launcher: list[str]
+    # Runs before a test's variables are set: it could not load an instrumented LD_PRELOAD library.
+    wrapper: tuple[str, ...] = ()
 
 
 def sanitizer(name: str, kind: str, options: str) -> Checker:
     settings = f"{name.upper()}_OPTIONS=allocator_may_return_null=1:{options}"
     # Some sanitizers cannot cope with every layout that the kernel may choose.
-    launcher = [settings, "setarch", "--addr-no-randomize"]
-    return Checker(name, ["-g", f"-fsanitize={kind}"], launcher)
+    wrapper = ("setarch", "--addr-no-randomize")
+    return Checker(name, ["-g", f"-fsanitize={kind}"], [settings], wrapper)
 
 
 # Without fair scheduling, a thread that spins keeps valgrind's one lock.

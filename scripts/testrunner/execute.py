@@ -62,6 +62,7 @@ def prepare(job: Job, settings: Settings, builder: Builder, folder: Path) -> lis
     """Builds what the job needs, and returns the command that runs it."""
     toolchain = builder.toolchain
     variables = settings.words("env")
+    wrapper: tuple[str, ...] = ()
     if job.test.is_script:
         variables += [f"{name}={value}" for name, value in script_environment(toolchain).items()]
         command = ["bash", str(job.test.source)]
@@ -76,8 +77,9 @@ def prepare(job: Job, settings: Settings, builder: Builder, folder: Path) -> lis
         command.append(str(builder.build(job, settings, folder)))
     else:
         launcher = toolchain.checker.launcher if toolchain.checker else []
+        wrapper = toolchain.checker.wrapper if toolchain.checker else ()
         command = [*launcher, str(builder.build(job, settings, folder))]
-    return ["env", *variables, *command, *filter(None, [job.test.case])]
+    return [*wrapper, "env", *variables, *command, *filter(None, [job.test.case])]
 
 
 def run(command: list[str], folder: Path, timeout: int) -> tuple[int | None, str, str]:

@@ -1,5 +1,6 @@
 #!/bin/bash
 # With libobjc-inline, an image finishes its common calls itself, under each linker and with LTO.
+# test-skip(diagnosed): the diagnostics must see the calls, so the library finishes them
 set -euo pipefail
 read -ra clang <<<"${CLANG:?}"
 read -ra emulator <<<"${EMULATOR:-}"

@@ -62,5 +62,5 @@ extern "C" fn after_fork_in_child() {
     if !thread::is_alone() && RUNTIME_LOCK.raw().is_free() {
         initialize::forget_other_threads();
     }
-    diagnostics::forget_findings();
+    diagnostics::start_afresh();
 }

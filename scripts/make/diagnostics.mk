@@ -9,7 +9,7 @@ STAGED += $(TOOLS)
 # Neither does enough work to repay a slow build, so they have a profile of their own.
 TOOLS_OUT = $(CARGO_TARGET_DIR)/$(RUST_TARGET:%=%/)tools
 
-$(TOOLS) &: $(CARGO_FILES) $(shell find crates/objc-run crates/source-lines -type f) | target-compiler
+$(TOOLS) &: $(CARGO_FILES) $(shell find crates/objc-run crates/report crates/source-lines -type f) | target-compiler
 	$(TARGET_CARGO) build --profile tools $(RUST_TARGET:%=--target %) --package objc-run --package libobjc-source-lines
 	@install -D $(TOOLS_OUT)/objc-run $(STAGE)/bin/objc-run
 	@install -D $(TOOLS_OUT)/libobjc_source_lines.so $(LIB)/libobjc-rs/source-lines.so

@@ -20,7 +20,7 @@ STAGED += $(LIBRARIES:%=$(LIB)/pkgconfig/%-static.pc)
 # Listing the sources, and not asking cargo each time, lets `sudo make install` work without it.
 CARGO_FILES := Cargo.toml Cargo.lock
 LIBRARY_SOURCES := $(CARGO_FILES) build.rs packaging/link.rs $(HEADERS) \
-    $(shell find src crates/nsobject packaging/exports packaging/inline packaging/startup -type f)
+    $(shell find src crates/nsobject crates/report packaging/exports packaging/inline packaging/startup -type f)
 
 $(LIB)/$(SONAME) $(LIB)/$(NSOBJECT_SONAME) $(LIB)/libobjc-rs/apple-start.o $(LIB)/libobjc-rs/inline.o \
     $(LIBRARIES:%=$(OBJ)/%.rust.a) &: $(LIBRARY_SOURCES) | target-compiler

@@ -84,15 +84,12 @@ pub extern "C" fn objc_arc_autorelease_count_for_object_np(object: Id) -> c_ulon
 
 #[unsafe(no_mangle)]
 pub extern "C" fn objc_retain_fast_np(object: Id) -> Id {
-    let object = object?;
-    Some(own_counter(object).map_or(object, |counter| ownership::retain_counted(object, counter)))
+    ownership::retain_without_message(object)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn objc_release_fast_np(object: Id) {
-    if let Some((object, counter)) = object.zip(object.and_then(own_counter)) {
-        ownership::release_counted(object, counter);
-    }
+    ownership::release_without_message(object);
 }
 
 #[unsafe(no_mangle)]

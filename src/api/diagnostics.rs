@@ -1,7 +1,7 @@
 //! Diagnostics from inside a program. cbindgen makes `<objc/diagnostics.h>` from this file.
 
 use super::c_types::Selector;
-use crate::diagnostics::{self, leaks, tracing};
+use crate::diagnostics::{self, reports, tracing};
 use crate::sys::{Text, warning};
 use std::ffi::{c_char, c_int, c_long};
 
@@ -24,10 +24,14 @@ pub unsafe extern "C" fn objc_diagnostics_enable(switches: *const c_char) -> c_i
     }
 }
 
+fn count_if_on(count: impl FnOnce() -> Option<usize>) -> c_long {
+    diagnostics::options().leaks.then(count).flatten().map_or(-1, |count| count as c_long)
+}
+
 /// How many retain cycles there are now, or -1 if `leaks` is off. Prints nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn objc_diagnostics_count_cycles() -> c_long {
-    if diagnostics::options().leaks { leaks::count_cycles() as c_long } else { -1 }
+    count_if_on(reports::count_cycles)
 }
 
 /// How many instances of exactly the class named are alive, or -1 if `leaks` is off. A null name
@@ -39,20 +43,21 @@ pub extern "C" fn objc_diagnostics_count_cycles() -> c_long {
 pub unsafe extern "C" fn objc_diagnostics_count_live(class_name: *const c_char) -> c_long {
     // SAFETY: the caller's promise.
     let name = unsafe { Text::from_ptr(class_name) }.map(|name| name.to_string());
-    if diagnostics::options().leaks { leaks::count_live(name.as_deref()) as c_long } else { -1 }
+    count_if_on(|| reports::count_live(name.as_deref()))
 }
 
 /// How many mistakes `check` has reported, or -1 if it is off.
 #[unsafe(no_mangle)]
 pub extern "C" fn objc_diagnostics_count_findings() -> c_long {
-    if diagnostics::options().check { diagnostics::count_findings() as c_long } else { -1 }
+    if diagnostics::options().check { reports::count_findings() as c_long } else { -1 }
 }
 
 /// Writes now the reports that are otherwise written only at exit. Returns the number of cycles
-/// and findings.
+/// and findings, and with `fail-on-leaks` of lost objects too.
 #[unsafe(no_mangle)]
 pub extern "C" fn objc_diagnostics_report() -> c_long {
-    diagnostics::report() as c_long
+    // As a tail call it would not find this frame on the stack.
+    std::hint::black_box(reports::report((objc_diagnostics_report as *const ()).addr(), false)) as c_long
 }
 
 /// `<objc/hooks.h>` declares this one.

@@ -13,15 +13,12 @@ use std::ptr;
 
 #[unsafe(no_mangle)]
 pub extern "C" fn _objc_rootRetain(object: Id) -> Id {
-    let object = object?;
-    Some(own_counter(object).map_or(object, |counter| ownership::retain_counted(object, counter)))
+    ownership::retain_without_message(object)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn _objc_rootRelease(object: Id) {
-    if let Some((object, counter)) = object.zip(object.and_then(own_counter)) {
-        ownership::release_counted(object, counter);
-    }
+    ownership::release_without_message(object);
 }
 
 #[unsafe(no_mangle)]

@@ -3,13 +3,13 @@
 //! It has hooks for a debugger that counts allocations, and a switch by which it keeps freed objects
 //! as instances of `NSZombie`. `clang-fixtures/foundation/debian-diagnostics.sh` pins both.
 
-use super::live::{self, Kind};
-use super::{options, stats, zombies};
+use super::{history, live, observer, options, zombies};
 use crate::compat::foundation;
 use crate::memory::foundation_count::ExtraOwners;
 use crate::model::events::Contents;
 use crate::model::{ClassRef, Object, registry};
 use crate::sys::keep_errno;
+use objc_report::process::Kind;
 use std::ffi::{CStr, c_void};
 use std::ptr::{self, NonNull};
 use std::sync::OnceLock;
@@ -60,26 +60,22 @@ pub fn is_attached() -> bool {
 }
 
 extern "C" fn allocated(class: ClassRef, object: Object) {
-    let (_errno, size) = (keep_errno(), class.instance_size());
-    if options().tracks_objects() {
-        live::add_as(Kind::FoundationInstance, object.as_ptr().expose_provenance(), size);
-    }
-    if options().stats {
-        stats::count_allocation(Contents::Instance(class), size);
-    }
+    let address = object.as_ptr().expose_provenance();
+    observer::note_allocation(Kind::FoundationInstance, address, class.instance_size(), Contents::Instance(class));
 }
 
 /// Also called, and followed by [`allocated`], when the Foundation changes an object's class.
 extern "C" fn freeing(class: ClassRef, object: Object) {
-    let _errno = keep_errno();
-    let record = options().tracks_objects().then(|| live::remove(object.address())).flatten();
-    if let Some((record, library)) = record.zip(LIBRARY.get()).filter(|_| options().zombies)
+    let (_errno, Some(record)) = (keep_errno(), live::find(object.address())) else { return };
+    record.end();
+    let history = if record.has_history() { history::take(object.address()) } else { Vec::new() };
+    if let Some(library) = LIBRARY.get().filter(|_| options().zombies && !super::is_reentered())
         && let Some(zombie_class) = registry::class_named(c"NSZombie")
     {
         // `+[NSObject initialize]` sets these too. ORDERING: this thread is about to read them.
         library.keeps_zombies.store(true, Relaxed);
         library.frees_zombies.store(false, Relaxed);
-        zombies::note_kept_by_foundation(object, class, record, zombie_class);
+        zombies::note_kept_by_foundation(object, class, record, history, zombie_class);
     }
 }
 

@@ -2,36 +2,39 @@
 //!
 //! It observes the layers below through `model::events`, and none of them calls it.
 
+mod analyst;
+mod captures;
 mod checks;
+mod code;
+mod findings;
 pub mod foundation;
-pub mod leaks;
+mod history;
+mod listener;
 mod live;
 mod observer;
-mod options;
+mod output;
 mod peek;
-mod report;
+pub mod reports;
+mod reuse;
 mod sends;
 mod sites;
+mod source_lines;
 mod stack;
 mod stats;
 pub mod tracing;
 mod zombies;
 
-pub use report::forget_findings;
-
 use crate::edit::hierarchy;
 use crate::memory::allocation;
 use crate::model::{ClassRef, Flags, Runtime, Sel, events, registry};
 use crate::sys::fork::LockSet;
-use crate::sys::image::PINNED;
 use crate::sys::lock::RawLock;
 use crate::sys::{Text, fatal, keep_errno, setting};
-use options::Options;
-use report::json::object;
+use objc_report::options::Options;
 use std::ffi::{CStr, c_int, c_void};
 use std::ptr;
-use std::sync::atomic::AtomicPtr;
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 const VARIABLE: &CStr = c"OBJC_DIAGNOSTICS";
 
@@ -62,19 +65,23 @@ pub fn enable(switches: &[u8]) -> Result<(), String> {
     let mut new = options().clone();
     new.add(switches)?;
     for path in new.output.iter().chain(&new.graph) {
-        report::open(path).map_err(|error| format!("cannot write to {}: {error}", path.display()))?;
+        output::open(path).map_err(|error| format!("cannot write to {}: {error}", path.display()))?;
     }
     if new.zombies {
         zombies::start(&mut Runtime::lock());
+    }
+    if new.tracks_objects() && !options().tracks_objects() {
+        analyst::note_start();
     }
     if new.tracks_objects() || new.stats {
         allocation::start_watching();
     }
     // ORDERING: the release half pairs with `options`.
     if ptr::eq(OPTIONS.swap(Box::leak(Box::new(new)), AcqRel), &OFF) {
-        report::source_lines::load();
+        analyst::note_first_thread();
+        source_lines::load();
         // Unlike `atexit`, this is tied to no library, so it runs after all their destructors.
-        on_exit(finish, ptr::null_mut());
+        on_exit(reports::at_exit, ptr::null_mut());
     }
     observe();
     foundation::attach();
@@ -94,39 +101,34 @@ pub fn observe() {
     });
 }
 
-/// How many mistakes the checks have reported.
-#[cold]
-pub fn count_findings() -> usize {
-    checks::settle();
-    report::count_findings()
+// ORDERING: only the thread that sets it does anything.
+static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
+
+/// A shell or another child that merely inherited the switches gets no signal handler and no listener.
+#[inline]
+fn begin_with_first_object() {
+    let options = options();
+    if !HAS_BEGUN.load(Relaxed) && (options.tracks_objects() || options.stats) && !HAS_BEGUN.swap(true, Relaxed) {
+        if options.leaks || options.stats {
+            reports::catch_signals();
+        }
+        listener::start();
+    }
 }
 
-/// Writes what is due at exit, and returns how many problems there are.
-#[cold]
-pub fn report() -> usize {
-    let (options, _guard) = (options(), report::defer_cancellation());
-    let findings = count_findings();
-    if options.stats {
-        stats::report();
+/// A forked child reports for itself.
+pub fn start_afresh() {
+    if !ptr::eq(options(), &OFF) {
+        HAS_BEGUN.store(false, Relaxed);
+        analyst::note_fork();
+        findings::forget();
+        reports::start_afresh();
     }
-    if let Some(reason) = leaks::blind_spot().filter(|_| options.tracks_objects() && !options.quiet) {
-        report::write("note", &format!("note: {reason}\n"), object! { "message": reason });
-    }
-    findings + if options.leaks { leaks::report() } else { 0 }
 }
 
-extern "C" fn finish(_status: c_int, _: *mut c_void) {
-    // A shell or another child that merely inherited the switches has nothing to say.
-    let has_images = !PINNED.lock().is_empty();
-    if !has_images && live::LIVE.lock().total == 0 && stats::is_empty() && count_findings() == 0 {
-        return;
-    }
-    if report() != 0
-        && let Some(code) = options().error_exit_code
-    {
-        // SAFETY: glibc goes on with the remaining handlers and flushes, and ends with the new status.
-        unsafe { libc::exit(code.into()) };
-    }
+/// Whether this is a signal handler that has interrupted the diagnostics, which then let its doings pass.
+fn is_reentered() -> bool {
+    locks().into_iter().any(RawLock::is_mine)
 }
 
 /// Visits every class and metaclass under a root that has a name, hidden ones too.
@@ -144,20 +146,24 @@ fn lasting_name(class: ClassRef) -> Text<'static> {
     if class.is(Flags::DISPOSABLE) { Sel::register(class.name().as_c_str()).name() } else { class.name() }
 }
 
-/// For `fork`. They are leaves, and none nests in another.
+/// They are leaves, and none nests in another.
+fn locks() -> [&'static RawLock; 7] {
+    [
+        checks::CHECKS.raw(),
+        history::HISTORIES.raw(),
+        sites::LISTS.raw(),
+        source_lines::IN_USE.raw(),
+        stats::TALLIES.raw(),
+        tracing::TRACING.raw(),
+        zombies::QUARANTINE.raw(),
+    ]
+}
+
+/// For `fork`.
 pub struct Locks;
 
 impl LockSet for Locks {
     fn for_each_lock(&self, visit: &mut dyn FnMut(&RawLock)) {
-        let locks = [
-            checks::CHECKS.raw(),
-            live::LIVE.raw(),
-            report::source_lines::IN_USE.raw(),
-            sites::SITES.raw(),
-            stats::TALLIES.raw(),
-            tracing::TRACING.raw(),
-            zombies::QUARANTINE.raw(),
-        ];
-        locks.into_iter().for_each(visit);
+        locks().into_iter().for_each(visit);
     }
 }

@@ -1,7 +1,6 @@
 //! The trace of sends.
 
-use super::options;
-use super::report::{self, json::object};
+use super::{options, output};
 use crate::model::{ClassRef, Object, Sel};
 
 /// Such as `-[View setFrame:]`.
@@ -13,9 +12,9 @@ pub fn name(class: ClassRef, selector: Sel) -> String {
 pub fn trace(receiver: Object, class: ClassRef, selector: Sel) {
     let send = name(class, selector);
     if options().traces(&send) {
+        let mut record = output::new();
         // SAFETY: it has no preconditions.
-        let (thread, address) = (unsafe { libc::gettid() } as usize, format!("{:#x}", receiver.address()));
-        let text = format!("thread {thread}: {send} to {address}\n");
-        report::write("send", &text, object! { "send": send, "object": address, "thread": thread });
+        record.send(&send, receiver.address(), unsafe { libc::gettid() } as usize);
+        output::write(&record.bytes);
     }
 }

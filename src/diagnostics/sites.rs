@@ -4,14 +4,17 @@
 //! from then on the sizes of those frames are known. A frame whose size varies is noticed because
 //! the quick walk then gives a stack not seen before; stacks that hold it stay slow.
 
+use super::is_reentered;
 use super::peek::{WORD, word_at};
 use super::stack::{self, Frame};
 use crate::arch::machine::{PUSHES_RETURN_ADDRESS, RETURN_ADDRESS_MASK};
+use crate::model::shared_table::{Entry, SharedTable};
+use crate::sys::hash_of;
 use crate::sys::lock::{Mutex, Rank};
-use crate::sys::{Map, new_map};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// About five of these are the runtime's own.
-const DEPTH: usize = 14;
+const DEPTH: usize = 22;
 
 /// How to get from a frame to its caller's.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,25 +24,62 @@ enum Step {
     Unsure,
 }
 
+struct KnownStep {
+    resumes_at: usize,
+    step: Step,
+    /// It has been seen to differ. ORDERING: a walk that misses this finds no stack, or one that was seen.
+    varies: AtomicBool,
+}
+
+impl Entry for KnownStep {
+    fn hash(&self) -> u32 {
+        hash_of(self.resumes_at)
+    }
+}
+
 /// A list of words, of which equal ones are stored once.
 #[derive(Clone, Copy, Default)]
 pub struct List(u32);
 
-pub struct Sites {
-    steps: Map<usize, Step>,
-    ids: Map<&'static [usize], List>,
-    lists: Vec<&'static [usize]>,
+struct Stored {
+    words: &'static [usize],
+    list: List,
 }
 
-pub static SITES: Mutex<Sites> = Mutex::new(Rank::Leaf, Sites { steps: new_map(), ids: new_map(), lists: Vec::new() });
+impl Entry for Stored {
+    fn hash(&self) -> u32 {
+        hash_of(self.words)
+    }
+}
+
+static STEPS: SharedTable<KnownStep> = SharedTable::new();
+static STORED: SharedTable<Stored> = SharedTable::new();
+/// By number, from 1. Its lock is also for adding to the two tables.
+pub static LISTS: Mutex<Vec<&'static [usize]>> = Mutex::new(Rank::Leaf, Vec::new());
 
 impl List {
-    pub fn of(words: &[usize]) -> Self {
-        if words.is_empty() { Self::default() } else { SITES.lock().intern(words) }
+    fn known(words: &[usize]) -> Option<Self> {
+        STORED.find(hash_of(words), |stored| stored.words == words).map(|stored| stored.list)
     }
 
-    pub fn number(self) -> usize {
-        self.0 as usize
+    pub fn of(words: &[usize]) -> Self {
+        if words.is_empty() { Self::default() } else { Self::known(words).unwrap_or_else(|| Self::store(words)) }
+    }
+
+    #[cold]
+    fn store(words: &[usize]) -> Self {
+        let Some(mut lists) = (!is_reentered()).then(|| LISTS.lock()) else { return Self::default() };
+        Self::known(words).unwrap_or_else(|| {
+            let words = &*words.to_vec().leak();
+            lists.push(words);
+            let list = Self(lists.len() as u32);
+            STORED.insert(Box::leak(Box::new(Stored { words, list })));
+            list
+        })
+    }
+
+    pub fn number(self) -> u32 {
+        self.0
     }
 
     pub fn numbered(number: u32) -> Self {
@@ -47,57 +87,48 @@ impl List {
     }
 
     pub fn words(self) -> &'static [usize] {
-        self.words_in(&SITES.lock().lists)
-    }
-
-    /// For a caller that cannot take the lock; `lists` came from [`List::all`].
-    pub fn words_in(self, lists: &[&'static [usize]]) -> &'static [usize] {
-        lists.get((self.0 as usize).wrapping_sub(1)).copied().unwrap_or_default()
-    }
-
-    pub fn all() -> Vec<&'static [usize]> {
-        SITES.lock().lists.clone()
+        LISTS.lock().get((self.0 as usize).wrapping_sub(1)).copied().unwrap_or_default()
     }
 }
 
-impl Sites {
-    fn intern(&mut self, words: &[usize]) -> List {
-        self.ids.get(words).copied().unwrap_or_else(|| {
-            let lasting = &*words.to_vec().leak();
-            self.lists.push(lasting);
-            let id = List(self.lists.len() as u32);
-            self.ids.insert(lasting, id);
-            id
-        })
-    }
+#[inline(always)]
+fn step_from(frame: Frame) -> Option<&'static KnownStep> {
+    STEPS.find(hash_of(frame.resumes_at), |known| known.resumes_at == frame.resumes_at)
+}
 
-    /// None unless the stack is a known one. Reads nothing from `stack_end` on.
-    fn walk(&self, mut frame: Frame, stack_end: usize) -> Option<List> {
-        let (mut addresses, mut len) = ([0; DEPTH], 0);
-        loop {
-            let step = *self.steps.get(&frame.resumes_at)?;
-            addresses[len] = frame.resumes_at;
-            len += 1;
-            match step {
-                _ if len == DEPTH => break,
-                Step::Outermost => break,
-                Step::Fixed { size, return_address_offset } if frame.bottom + size as usize <= stack_end => {
-                    // SAFETY: the word is in the used part of this thread's stack.
-                    let resumes_at =
-                        unsafe { word_at(frame.bottom + return_address_offset as usize) } & RETURN_ADDRESS_MASK;
-                    frame = Frame { resumes_at, bottom: frame.bottom + size as usize };
-                }
-                _ => return None,
+/// None unless the stack is a known one. Reads nothing from `stack_end` on.
+fn walk(mut frame: Frame, stack_end: usize) -> Option<List> {
+    let (mut addresses, mut len) = ([0; DEPTH], 0);
+    loop {
+        let known = step_from(frame)?;
+        addresses[len] = frame.resumes_at;
+        len += 1;
+        match known.step {
+            _ if len == DEPTH => break,
+            _ if known.varies.load(Relaxed) => return None,
+            Step::Outermost => break,
+            Step::Fixed { size, return_address_offset } if frame.bottom + size as usize <= stack_end => {
+                // SAFETY: the word is in the used part of this thread's stack.
+                let resumes_at =
+                    unsafe { word_at(frame.bottom + return_address_offset as usize) } & RETURN_ADDRESS_MASK;
+                frame = Frame { resumes_at, bottom: frame.bottom + size as usize };
+            }
+            _ => return None,
+        }
+    }
+    List::known(&addresses[..len])
+}
+
+fn learn(frame: Frame, step: Step) {
+    match step_from(frame) {
+        Some(known) if known.step != step => known.varies.store(true, Relaxed),
+        None if !is_reentered() => {
+            let (_adding, resumes_at) = (LISTS.lock(), frame.resumes_at);
+            if step_from(frame).is_none() {
+                STEPS.insert(Box::leak(Box::new(KnownStep { resumes_at, step, varies: AtomicBool::new(false) })));
             }
         }
-        self.ids.get(&addresses[..len]).copied()
-    }
-
-    fn learn(&mut self, frame: Frame, step: Step) {
-        let known = self.steps.entry(frame.resumes_at).or_insert(step);
-        if *known != step {
-            *known = Step::Unsure;
-        }
+        _ => {}
     }
 }
 
@@ -132,16 +163,16 @@ fn unwind_and_learn(start: Frame, stack_end: usize) -> List {
         has_passed_start |= frame.bottom == start.bottom;
         len < frames.len()
     });
-    let (frames, mut sites) = (&frames[..len], SITES.lock());
+    let (addresses, frames) = (frames.map(|frame| frame.resumes_at), &frames[..len]);
     for (index, &frame) in frames.iter().enumerate().take(DEPTH) {
         let step = match frames.get(index + 1) {
             Some(caller) if caller.bottom > stack_end => None,
             Some(&caller) => step_between(frame, caller),
             None => Some(Step::Outermost),
         };
-        step.into_iter().for_each(|step| sites.learn(frame, step));
+        step.into_iter().for_each(|step| learn(frame, step));
     }
-    sites.intern(&frames.iter().take(DEPTH).map(|frame| frame.resumes_at).collect::<Vec<_>>())
+    List::of(&addresses[..len.min(DEPTH)])
 }
 
 /// The return addresses that led here, innermost first.
@@ -149,7 +180,7 @@ fn unwind_and_learn(start: Frame, stack_end: usize) -> List {
 pub fn current() -> List {
     let (start, own_stack) = (stack::here(), stack::bounds());
     let stack_end = if own_stack.contains(&start.bottom) { own_stack.end } else { 0 };
-    let known = SITES.lock().walk(start, stack_end);
+    let known = walk(start, stack_end);
     // As a tail call it would not find this frame on the stack.
     known.unwrap_or_else(|| std::hint::black_box(unwind_and_learn(start, stack_end)))
 }

@@ -3,10 +3,9 @@
 //! A freed instance gets a class that takes no fast path. A freed block keeps its class, since
 //! `_Block_release` ignores any other; its count shows that it is dead, and its code is replaced.
 
-use super::live::{Allocation, Kind};
-use super::report::Finding;
+use super::live::Record;
 use super::sites::{self, List};
-use super::{lasting_name, options};
+use super::{findings, is_reentered, lasting_name, options};
 use crate::compat::{block_classes, foundation};
 use crate::dispatch::responds;
 use crate::edit::{hierarchy::Blueprint, methods};
@@ -17,6 +16,8 @@ use crate::model::class::OwnClass;
 use crate::model::{ClassRef, Flags, Imp, Object, Runtime, Sel, known};
 use crate::sys::lock::{Mutex, Rank};
 use crate::sys::{Text, fatal};
+use objc_report::history::Entry;
+use objc_report::process::Kind;
 use std::collections::VecDeque;
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};
@@ -27,13 +28,14 @@ const MOST_BYTES: usize = 64 << 20;
 static FREED: OwnClass = OwnClass::new(&raw const FREED_METACLASS);
 static FREED_METACLASS: OwnClass = OwnClass::new(ptr::null());
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Zombie {
     address: usize,
     bytes: usize,
     class: Text<'static>,
     allocated: List,
     freed: List,
+    history: Vec<Entry>,
     /// The Foundation's are never freed; only the records of them are dropped.
     is_ours: bool,
 }
@@ -76,12 +78,13 @@ extern "C" fn call_freed_block(first: usize, second: usize) -> ! {
 ///
 /// # Safety
 /// `memory` is being freed, and is described by `record`.
-pub unsafe fn adopt(memory: NonNull<c_void>, record: Allocation) -> bool {
+pub unsafe fn adopt(memory: NonNull<c_void>, record: &Record, history: Vec<Entry>) -> bool {
     // SAFETY: the caller's promise.
     let class = unsafe {
-        match record.kind {
+        match record.kind() {
+            _ if is_reentered() => return false,
             Kind::Variable | Kind::FoundationInstance => return false,
-            Kind::Block(_) => {
+            Kind::Block => {
                 memory.cast::<Literal>().as_mut().invoke = call_freed_block as _;
                 Text::new(c"block")
             }
@@ -94,21 +97,28 @@ pub unsafe fn adopt(memory: NonNull<c_void>, record: Allocation) -> bool {
         }
     };
     let address = memory.as_ptr().expose_provenance();
-    let bytes = allocation::capacity(memory).unwrap_or(record.size as usize) + size_of::<Zombie>();
-    hold(Zombie { address, bytes, class, allocated: record.site, freed: sites::current(), is_ours: true });
+    let bytes = allocation::capacity(memory).unwrap_or(record.size() as usize) + size_of::<Zombie>();
+    hold(Zombie { address, bytes, class, allocated: record.site(), freed: sites::current(), history, is_ours: true });
     true
 }
 
 /// The Foundation is about to make `object`, which was of `class`, an instance of `zombie_class`.
-pub fn note_kept_by_foundation(object: Object, class: ClassRef, record: Allocation, zombie_class: ClassRef) {
+pub fn note_kept_by_foundation(
+    object: Object,
+    class: ClassRef,
+    record: &Record,
+    history: Vec<Entry>,
+    zombie_class: ClassRef,
+) {
     if !responds(zombie_class, known::RELEASE) {
         stop_at_counting(&mut Runtime::lock(), zombie_class);
     }
     let (address, bytes, class) = (object.address(), size_of::<Zombie>(), lasting_name(class.visible()));
-    hold(Zombie { address, bytes, class, allocated: record.site, freed: sites::current(), is_ours: false });
+    hold(Zombie { address, bytes, class, allocated: record.site(), freed: sites::current(), history, is_ours: false });
 }
 
-fn hold(zombie: Zombie) {
+fn hold(mut zombie: Zombie) {
+    zombie.bytes += size_of_val(&*zombie.history);
     let quarantine = &mut *QUARANTINE.lock();
     while quarantine.bytes + zombie.bytes > MOST_BYTES
         && let Some(oldest) = quarantine.zombies.pop_front()
@@ -125,12 +135,12 @@ fn hold(zombie: Zombie) {
 
 fn find(addresses: &[usize]) -> Option<Zombie> {
     let zombies = &QUARANTINE.lock().zombies;
-    addresses.iter().find_map(|&address| zombies.iter().rfind(|zombie| zombie.address == address).copied())
+    addresses.iter().find_map(|&address| zombies.iter().rfind(|zombie| zombie.address == address).cloned())
 }
 
 #[cold]
 fn stop(addresses: &[usize], operation: &str) -> ! {
-    let Some(Zombie { address, class, allocated, freed, .. }) = find(addresses) else {
+    let Some(Zombie { address, class, allocated, freed, history, .. }) = find(addresses) else {
         fatal!("{operation} reached an object at {:#x} that was freed long ago", addresses[0]);
     };
     let message = format!("-[{class} {operation}] reached the {class} at {address:#x} after it was freed");
@@ -139,9 +149,10 @@ fn stop(addresses: &[usize], operation: &str) -> ! {
         "object_dispose" => format!("the {class} at {address:#x} was freed twice"),
         _ => message,
     };
-    let mut finding = Finding::here("zombie", address, message).with("class", &class).with("selector", &operation);
-    finding.stacks.extend([("freed", freed), ("allocated", allocated)]);
-    finding.report();
+    let mut finding = findings::here("zombie", address, message).with("class", &class).with("selector", &operation);
+    finding.stacks.extend([("freed", freed.number()), ("allocated", allocated.number())]);
+    finding.history = history;
+    findings::report(&finding);
     match options().error_exit_code {
         // SAFETY: the program's exit handlers are skipped, as its state is unsound, but not its output.
         Some(code) => unsafe {

@@ -85,8 +85,8 @@ fn zeroed(size: usize, alignment: usize) -> Option<NonNull<c_void>> {
     // SAFETY: neither call has preconditions, and only the new memory is cleared.
     unsafe {
         if alignment <= ALIGNMENT {
-            // An allocator may align a smaller size less.
-            return NonNull::new(libc::calloc(1, size.max(ALIGNMENT)));
+            // An allocator may align a smaller size less, or put two in one place of the diagnostics' table.
+            return NonNull::new(libc::calloc(1, size.max(ALIGNMENT + 1)));
         }
         NonNull::new(libc::memalign(alignment, size)).inspect(|memory| memory.cast::<u8>().write_bytes(0, size))
     }

@@ -146,15 +146,13 @@ pub fn end_owner(owner: Object) {
     }
 }
 
-/// The address of each owner, with that of an object that it has retained.
-pub fn retained_pairs() -> Vec<(usize, usize)> {
-    let mut pairs = Vec::new();
+/// Visits the address of each owner and of each object that is attached to it, and whether that is retained.
+pub fn for_each(visit: &mut dyn FnMut(usize, usize, bool)) {
     ASSOCIATIONS.for_each(|owner, attachments| {
-        let retained = attachments.by_key.iter().filter(|(_, each)| each.policy.owns()).map(|(_, each)| each.value);
+        attachments.by_key.iter().for_each(|(_, each)| visit(owner, each.value.address(), each.policy.owns()));
         let prototype = attachments.private.as_ref().and_then(|private| private.prototype);
-        pairs.extend(retained.chain(prototype).map(|value| (owner, value.address())));
+        prototype.into_iter().for_each(|prototype| visit(owner, prototype.address(), true));
     });
-    pairs
 }
 
 fn read_private<R>(owner: Object, read: impl FnOnce(&Private) -> R) -> Option<R> {

@@ -3,12 +3,12 @@
 //! Everything here may run user code, except where it says otherwise.
 
 use super::count::{Count, Released};
-use super::counter::{Counter, Keeper};
+use super::counter::{Counter, Keeper, own_counter};
 use super::heap::Slot;
 use super::{instance, stack_block, weak};
 use crate::dispatch::{cache, initialize, responds, send, send_with};
 use crate::model::block::Block;
-use crate::model::events::{self, Event};
+use crate::model::events::{self, Change, Event};
 use crate::model::object::{in_memory, pointer_of};
 use crate::model::{ClassRef, Counting, Flags, Id, Object, Sel, known};
 use crate::sys::{likely, thread, tsan, warning};
@@ -80,6 +80,22 @@ pub fn retain_counted(object: Object, counter: Counter) -> Object {
     if counter.with(Count::retain) { object } else { report_late_retain(object) }
 }
 
+#[inline(never)]
+fn retain_observed(object: Object, counter: Counter) -> Object {
+    events::raise_count(object, Change::Retain);
+    retain_counted(object, counter)
+}
+
+/// A root class's own `-retain`. Runs no user code.
+#[inline(always)]
+pub fn retain_without_message(object: Id) -> Id {
+    #[inline(never)]
+    fn slowly(object: Object) -> Id {
+        Some(own_counter(object).map_or(object, |counter| retain_observed(object, counter)))
+    }
+    retain_or(object, slowly)
+}
+
 #[cold]
 #[inline(never)]
 fn report_late_retain(object: Object) -> Object {
@@ -103,9 +119,9 @@ fn keep_slowly(object: Object) -> Id {
 #[inline(always)]
 fn retain_as(object: Object, class: ClassRef) -> Id {
     match Keeper::of(object, class) {
-        Keeper::Runtime(counter) => Some(retain_counted(object, counter)),
+        Keeper::Runtime(counter) => Some(retain_observed(object, counter)),
         // SAFETY: `-retain` takes no arguments and returns an object.
-        Keeper::Class => unsafe { send_counting(object, class, known::RETAIN, |it| Some(retain_counted(object, it))) },
+        Keeper::Class => unsafe { send_counting(object, class, known::RETAIN, |it| Some(retain_observed(object, it))) },
         Keeper::Nobody => stack_block::retain(object, class),
     }
 }
@@ -150,9 +166,9 @@ fn release_slowly(object: Object) {
     events::raise(Event::Release(object));
     let class = ready_class(object);
     match Keeper::of(object, class) {
-        Keeper::Runtime(counter) => release_counted(object, counter),
+        Keeper::Runtime(counter) => release_observed(object, counter),
         // SAFETY: `-release` takes no arguments.
-        Keeper::Class => unsafe { send_counting(object, class, known::RELEASE, |it| release_counted(object, it)) },
+        Keeper::Class => unsafe { send_counting(object, class, known::RELEASE, |it| release_observed(object, it)) },
         Keeper::Nobody => stack_block::owned_copy(object, class).into_iter().for_each(|copy| release(Some(copy))),
     }
 }
@@ -167,6 +183,25 @@ pub fn release_counted(object: Object, counter: Counter) {
 }
 
 #[inline(never)]
+fn release_observed(object: Object, counter: Counter) {
+    events::raise_count(object, Change::Release);
+    release_counted(object, counter);
+}
+
+/// A root class's own `-release`.
+#[inline(always)]
+pub fn release_without_message(object: Id) {
+    #[inline(never)]
+    fn slowly(object: Object) {
+        own_counter(object).into_iter().for_each(|counter| release_observed(object, counter));
+    }
+    match on_heap_with(object, Flags::FAST_COUNT) {
+        Some((object, slot)) => release_counted(object, Counter::Header(slot)),
+        None => in_memory(object).into_iter().for_each(slowly),
+    }
+}
+
+#[inline(never)]
 fn release_side_counted(object: Object, counter: Counter) {
     if drop_owner(object, counter) {
         instance::during_dealloc(object, || destroy(object));
@@ -176,6 +211,7 @@ fn release_side_counted(object: Object, counter: Counter) {
 /// Like [`drop_owner`], for a caller outside the runtime. It may free its own memory unannounced, so
 /// no record is left there; the object is marked as dying again if it is sent `-dealloc`.
 pub fn drop_owner_for_caller(object: Object, counter: Counter) -> bool {
+    events::raise_count(object, Change::Release);
     let was_last = drop_owner(object, counter);
     if was_last && Counter::if_allocated(object.as_non_null()).is_none() {
         weak::forget(object);

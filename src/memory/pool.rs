@@ -9,7 +9,7 @@ use super::ownership::{on_heap_with, ready_class};
 use super::{release, retain, stack_block};
 use crate::compat::{foundation, objfw};
 use crate::dispatch::{responds, send, send_with};
-use crate::model::events::{self, Event};
+use crate::model::events::{self, Change, Event};
 use crate::model::object::in_memory;
 use crate::model::{ClassRef, Counting, Flags, Id, Object, known};
 use crate::sys::thread::{self, PoolState, Stage};
@@ -268,6 +268,7 @@ fn autorelease_slowly(object: Object) -> Id {
 fn add_or_warn(object: Object, class: ClassRef) -> Id {
     let stack = Stack::current();
     stack.0.returned_to.set(0);
+    events::raise_count(object, Change::Autorelease);
     if add(object, class) && !stack.0.is_open.get() {
         events::raise(Event::AutoreleasedWithoutPool { object, is_result: false });
         stack.warn_of_no_pool(object);
@@ -306,6 +307,7 @@ pub fn autorelease_result(object: Id, returns_to: usize) -> Id {
 fn autorelease_result_slowly(object: Object, returns_to: usize) -> Id {
     let stack = Stack::current();
     stack.warn_of_unclaimed_result();
+    events::raise_count(object, Change::Return);
     if add(object, ready_class(object)) {
         stack.0.returned_to.set(returns_to);
         if !stack.0.is_open.get() {

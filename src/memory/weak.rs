@@ -14,6 +14,7 @@ use super::weak_variable::{Content, Reference, WeakVariable};
 use crate::arch::machine::without_tag;
 use crate::compat::foundation;
 use crate::dispatch::{initialize, lookup, send};
+use crate::model::events::{self, Change};
 use crate::model::hooks::WEAK_LOAD;
 use crate::model::object::pointer_of;
 use crate::model::{ClassRef, Flags, Id, Object, Runtime, known};
@@ -166,6 +167,7 @@ fn load_through_record(record: RecordNumber, generation: Generation) -> Option<I
 fn ask_class<Held>(object: Object, class: ClassRef, held: Held) -> Id {
     let has_veto = class.is(Flags::CUSTOM_RETAIN_WEAK);
     if !has_veto && !Keeper::of(object, class).is_class() {
+        events::raise_count(object, Change::Retain);
         return Some(object);
     }
     let mut held = Some(held);

@@ -59,13 +59,27 @@ pub enum Event {
     },
 }
 
+/// A change to the runtime's count for an object, or the promise of one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    Retain,
+    Release,
+    Autorelease,
+    /// An autorelease of a function's result, which its caller may take back.
+    Return,
+}
+
 /// Each method may be called on any thread.
 pub trait Observer: Sync {
     fn notice(&self, event: Event);
+    /// Comes once for each change, however many messages led to it.
+    fn notice_count(&self, object: Object, change: Change);
     /// Whether every send of `selector` must take the slow path. May be asked under the runtime lock.
     fn watches_sends(&self, selector: Sel) -> bool;
     /// Whether every retain and release must take the slow path. Takes no lock.
     fn watches_counts(&self) -> bool;
+    /// Whether weak loads and autoreleases must too. Takes no lock.
+    fn watches_every_owner(&self) -> bool;
     /// The code to run in place of `method`. May run user code.
     fn intercept(&self, receiver: Object, class: ClassRef, selector: Sel, method: Imp) -> Imp;
     /// Calls `copy`, which fills new `memory` from `original` and runs the copy helper.
@@ -90,5 +104,12 @@ pub fn observer() -> Option<&'static dyn Observer> {
 pub fn raise(event: Event) {
     if let Some(observer) = observer() {
         observer.notice(event);
+    }
+}
+
+#[inline(always)]
+pub fn raise_count(object: Object, change: Change) {
+    if let Some(observer) = observer() {
+        observer.notice_count(object, change);
     }
 }

@@ -129,12 +129,19 @@ impl Flags {
             Counting::Custom | Counting::StackBlock | Counting::Immortal => false,
         };
         let is_watched = events::observer().is_some_and(|observer| observer.watches_counts());
+        let is_followed = events::observer().is_some_and(|observer| observer.watches_every_owner());
         let unless = |custom: Self| self.any(Self::INITIALIZED) && !self.any(custom);
         // ThreadSanitizer learns from a real send that `+initialize` came before it.
         let skippable = |custom: Self| unless(custom) && !tsan::is_present();
         self.with(Self::FAST_COUNT, is_counted && !is_watched && unless(Self::NONE))
-            .with(Self::FAST_WEAK, is_counted && unless(Self::CUSTOM_ALLOWS_WEAK | Self::CUSTOM_RETAIN_WEAK))
-            .with(Self::FAST_AUTORELEASE, self.counting() != Counting::Immortal && unless(Self::CUSTOM_AUTORELEASE))
+            .with(
+                Self::FAST_WEAK,
+                is_counted && !is_followed && unless(Self::CUSTOM_ALLOWS_WEAK | Self::CUSTOM_RETAIN_WEAK),
+            )
+            .with(
+                Self::FAST_AUTORELEASE,
+                self.counting() != Counting::Immortal && !is_followed && unless(Self::CUSTOM_AUTORELEASE),
+            )
             .with(
                 Self::FAST_ALLOC,
                 self.any(Self::META) && skippable(Self::CUSTOM_ALLOC | Self::CUSTOM_ALLOC_WITH_ZONE),

@@ -2,11 +2,11 @@
 //!
 //! Caches and hash tables are known by pointers into their middle, and outgrown ones by none, which
 //! a checker would report. So there every allocation begins with the links of one list, which a
-//! static holds.
+//! static holds. The process that analyses leaks has a [`scratch_heap`] instead.
 
-use super::checkers;
 use super::fork::LockSet;
 use super::lock::RawLock;
+use super::{checkers, scratch_heap};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
@@ -37,7 +37,18 @@ fn with_links(layout: Layout) -> Option<(Layout, usize)> {
     Layout::new::<Links>().extend(layout).ok()
 }
 
+#[inline(always)]
+fn is_unusual() -> bool {
+    scratch_heap::in_use().is_some() || checkers::look_for_leaks()
+}
+
 impl Allocator {
+    /// The memory is zeroed.
+    #[cold]
+    fn allocate_unusually(&self, layout: Layout) -> *mut u8 {
+        scratch_heap::in_use().map_or_else(|| self.allocate_listed(layout), |heap| heap.allocate(layout))
+    }
+
     #[cold]
     fn allocate_listed(&self, layout: Layout) -> *mut u8 {
         let Some((whole, offset)) = with_links(layout) else { return ptr::null_mut() };
@@ -72,26 +83,30 @@ impl Allocator {
     }
 }
 
-// SAFETY: a checker watches a process from its start or not at all, so each allocation is freed in the
-// way that it was made.
+// SAFETY: a checker watches a process from its start or not at all, and `scratch_heap::start` has its
+// caller's promise, so each allocation is freed in the way that it was made.
 unsafe impl GlobalAlloc for Allocator {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promise.
-        if checkers::look_for_leaks() { self.allocate_listed(layout) } else { unsafe { System.alloc(layout) } }
+        if is_unusual() { self.allocate_unusually(layout) } else { unsafe { System.alloc(layout) } }
     }
 
     #[inline(never)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promise.
-        if checkers::look_for_leaks() { self.allocate_listed(layout) } else { unsafe { System.alloc_zeroed(layout) } }
+        if is_unusual() { self.allocate_unusually(layout) } else { unsafe { System.alloc_zeroed(layout) } }
     }
 
     #[inline(never)]
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
         // SAFETY: the caller's promise.
         unsafe {
-            if checkers::look_for_leaks() { self.free_listed(memory, layout) } else { System.dealloc(memory, layout) }
+            match scratch_heap::in_use() {
+                Some(heap) => heap.free(memory, layout),
+                None if checkers::look_for_leaks() => self.free_listed(memory, layout),
+                None => System.dealloc(memory, layout),
+            }
         }
     }
 
@@ -99,15 +114,17 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: the caller's promise, which covers the new size.
         unsafe {
-            if !checkers::look_for_leaks() {
+            if !is_unusual() {
                 return System.realloc(memory, layout, size);
             }
-            let moved = self.allocate_listed(Layout::from_size_align_unchecked(size, layout.align()));
-            if !moved.is_null() {
-                moved.copy_from_nonoverlapping(memory, size.min(layout.size()));
-                self.free_listed(memory, layout);
-            }
-            moved
+            scratch_heap::in_use().and_then(|heap| heap.remap(memory, layout, size)).unwrap_or_else(|| {
+                let moved = self.allocate_unusually(Layout::from_size_align_unchecked(size, layout.align()));
+                if !moved.is_null() {
+                    moved.copy_from_nonoverlapping(memory, size.min(layout.size()));
+                    self.dealloc(memory, layout);
+                }
+                moved
+            })
         }
     }
 }

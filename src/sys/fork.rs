@@ -57,6 +57,11 @@ pub fn start() {
     reservation::MALLOC_IS_GLIBCS.store(is_glibcs, Relaxed);
 }
 
+/// None if the process has another `malloc`.
+pub fn glibc_malloc() -> Option<unsafe extern "C" fn(usize) -> *mut c_void> {
+    OBJC_GLIBC_MALLOC.filter(|_| reservation::MALLOC_IS_GLIBCS.load(Relaxed))
+}
+
 pub struct AllLocks {
     locks: LockSets,
     /// Held from one `fork` handler to the other, so that the locks are reserved for one thread.

@@ -200,6 +200,13 @@ impl RawLock {
         is_acquired
     }
 
+    /// # Safety
+    /// Its holder will never run again, and the caller accepts what that left half done.
+    pub unsafe fn break_open(&self) {
+        self.reentries.set(0);
+        self.owner.store(0, Relaxed);
+    }
+
     #[inline(always)]
     pub fn hold(&self, rank: Rank) -> Held<'_> {
         let order = OrderCheck::enter(rank);

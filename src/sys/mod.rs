@@ -10,6 +10,7 @@ pub mod lock;
 pub mod pages;
 pub mod per_thread;
 pub mod report;
+pub mod scratch_heap;
 pub mod side_table;
 pub mod text;
 pub mod thread;

@@ -1,4 +1,4 @@
-//! Memory straight from the system. What is mapped or discarded lies at a multiple of [`LARGEST_PAGE`].
+//! Memory straight from the system. An address that is passed in lies at a multiple of [`LARGEST_PAGE`].
 
 use super::keep_errno;
 use std::ptr;
@@ -16,6 +16,50 @@ pub fn map_at(address: usize, length: usize) -> bool {
             libc::munmap(given, length);
         }
         given.expose_provenance() == address
+    }
+}
+
+/// Zeroed memory that takes no room until it is touched, or null. `sharing` is `MAP_PRIVATE` or `MAP_SHARED`.
+#[cold]
+pub fn map(length: usize, sharing: libc::c_int) -> *mut u8 {
+    let (_errno, flags) = (keep_errno(), sharing | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE);
+    // SAFETY: it replaces nothing. A sanitizer's `mmap` would take locks.
+    let address = unsafe {
+        libc::syscall(libc::SYS_mmap, 0_usize, length, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0_usize)
+    };
+    ptr::with_exposed_provenance_mut(address.max(0) as usize)
+}
+
+/// # Safety
+/// [`map`] gave this memory, and nothing uses it again.
+#[cold]
+pub unsafe fn unmap(memory: *mut u8, length: usize) {
+    let _errno = keep_errno();
+    // SAFETY: the caller's promise.
+    (!memory.is_null()).then(|| unsafe { libc::syscall(libc::SYS_munmap, memory, length) });
+}
+
+/// Memory from [`map`], until it is dropped.
+pub struct Mapping(*mut u8, usize);
+
+impl Mapping {
+    pub fn new(length: usize, sharing: libc::c_int) -> Option<Self> {
+        Some(Self(map(length, sharing), length)).filter(|mapping| !mapping.0.is_null())
+    }
+
+    pub fn start(&self) -> *mut u8 {
+        self.0
+    }
+
+    pub fn extent(&self) -> std::ops::Range<usize> {
+        self.0.addr()..self.0.addr() + self.1
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        // SAFETY: `new` mapped it, and it lends no reference.
+        unsafe { unmap(self.0, self.1) };
     }
 }
 

@@ -4,6 +4,7 @@ use super::address_map::{AddressMap, scatter};
 use super::fork::LockSet;
 use super::lock::{Held, Rank, RawLock};
 use std::cell::RefCell;
+use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub const STRIPES: usize = 128;
@@ -85,6 +86,15 @@ impl<V, const SPAN: usize, Extra: StripeExtra> SideTable<V, SPAN, Extra> {
         }
         let second = self.lock(other);
         (self.lock(one), second)
+    }
+
+    /// # Safety
+    /// As for [`RawLock::break_open`], and no other thread exists.
+    pub unsafe fn forget_borrows(&self) {
+        for Stripe { entries, .. } in self.stripes.iter().filter(|stripe| stripe.entries.try_borrow_mut().is_err()) {
+            // SAFETY: the caller's promise. The entries move to a fresh cell, and the old guard is never dropped.
+            unsafe { ptr::from_ref(entries).cast_mut().write(RefCell::new(entries.as_ptr().read())) };
+        }
     }
 
     pub fn any_is_mine(&self) -> bool {

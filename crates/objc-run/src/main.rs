@@ -2,6 +2,8 @@
 //! program. So its process id, output, signals and exit status are the program's own.
 
 mod arguments;
+mod debugger;
+mod request;
 
 use arguments::Arguments;
 use clap::Parser;
@@ -72,13 +74,22 @@ fn start_afresh(file: &mut PathBuf) -> Result<(), Failure> {
     Ok(())
 }
 
-fn run(mut arguments: Arguments) -> Result<Infallible, Failure> {
+/// A mistake in it is found now, rather than by the program.
+fn check_suppressions(file: &mut PathBuf) -> Result<(), Failure> {
+    objc_report::suppressions::read(file).map_err(|error| Failure(FAILED, error))?;
+    *file = std::path::absolute(&*file).map_err(|error| Failure(FAILED, format!("{}: {error}", file.display())))?;
+    Ok(())
+}
+
+fn run(arguments: &Arguments) -> Result<Infallible, Failure> {
     let mut command = Command::new(&arguments.command[0]);
     command.args(&arguments.command[1..]);
     choose_runtime(&mut command)?;
-    arguments.output.iter_mut().chain(&mut arguments.graph).try_for_each(start_afresh)?;
     if let Some(switches) = arguments.switches() {
         command.env("OBJC_DIAGNOSTICS", switches);
+    }
+    if let Some(choice) = &arguments.debugger {
+        command = debugger::around(&command, choice)?;
     }
     // SAFETY: `signal` may be called just before `exec`, and gets a disposition that it returned.
     unsafe {
@@ -89,11 +100,21 @@ fn run(mut arguments: Arguments) -> Result<Infallible, Failure> {
     }
     let error = command.exec();
     let status = if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_RUN };
-    Err(Failure(status, format!("cannot run {}: {error}", arguments.command[0].display())))
+    Err(Failure(status, format!("cannot run {}: {error}", command.get_program().display())))
+}
+
+fn obey(mut arguments: Arguments) -> Result<ExitCode, Failure> {
+    arguments.suppress.iter_mut().try_for_each(check_suppressions)?;
+    arguments.output.iter_mut().chain(&mut arguments.graph).try_for_each(start_afresh)?;
+    match arguments.report {
+        Some(process) => request::ask(process, &arguments),
+        None => match run(&arguments)? {},
+    }
 }
 
 fn main() -> ExitCode {
-    let Err(Failure(status, message)) = run(Arguments::parse());
-    eprintln!("objc-run: {message}");
-    ExitCode::from(status)
+    obey(Arguments::parse()).unwrap_or_else(|Failure(status, message)| {
+        eprintln!("objc-run: {message}");
+        ExitCode::from(status)
+    })
 }

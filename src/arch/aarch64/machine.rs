@@ -82,3 +82,30 @@ pub fn valgrind_request(code: usize) -> usize {
     }
     answer
 }
+
+/// What a thread's own variables are found from.
+pub fn thread_pointer() -> usize {
+    thread_state().wrapping_sub(thread_state_offset() as usize)
+}
+
+/// The registers that a call keeps, as DWARF numbers them.
+pub const KEPT_REGISTERS: [i32; 11] = [19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29];
+/// Its place among the general registers that `ptrace` gives.
+pub const STACK_POINTER_REGISTER: usize = 31;
+
+/// A system call that a stop makes fail cannot be made again, since its result has replaced its first argument.
+pub fn resume_interrupted_call(_registers: &mut [usize]) -> Option<&mut [usize]> {
+    None
+}
+
+/// # Safety
+/// `top` is the aligned end of a stack that nothing else uses.
+pub unsafe fn call_on_stack(top: *mut u8, run: extern "C" fn(&mut &mut dyn FnMut()), argument: &mut &mut dyn FnMut()) {
+    // SAFETY: the caller's promise. `run` cannot unwind, and keeps x20.
+    unsafe {
+        asm!(
+            "mov x20, sp", "mov sp, {top}", "blr {run}", "mov sp, x20",
+            top = in(reg) top, run = in(reg) run, in("x0") argument, out("x20") _, clobber_abi("C"),
+        );
+    }
+}

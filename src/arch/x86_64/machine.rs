@@ -93,3 +93,37 @@ pub fn valgrind_request(code: usize) -> usize {
     }
     answer
 }
+
+/// What a thread's own variables are found from.
+pub fn thread_pointer() -> usize {
+    thread_state().wrapping_sub(thread_state_offset() as usize)
+}
+
+/// The registers that a call keeps, as DWARF numbers them.
+pub const KEPT_REGISTERS: [i32; 6] = [3, 6, 12, 13, 14, 15];
+/// Its place among the general registers that `ptrace` gives.
+pub const STACK_POINTER_REGISTER: usize = 19;
+
+/// A stop makes a few system calls, such as `epoll_wait`, fail with `EINTR`. Returns the registers that have
+/// the kernel make the call again instead, unless a signal handler runs.
+pub fn resume_interrupted_call(registers: &mut [usize]) -> Option<&mut [usize]> {
+    const RESTART_UNLESS_HANDLED: isize = -514;
+    let registers = registers.first_chunk_mut::<27>()?;
+    let (call, result) = (registers[15] as i64, &mut registers[10]);
+    let can_be_repeated = call >= 0 && ![libc::SYS_close, libc::SYS_connect].contains(&call);
+    (can_be_repeated && *result as isize == -libc::EINTR as isize)
+        .then(|| *result = RESTART_UNLESS_HANDLED as usize)?;
+    Some(registers)
+}
+
+/// # Safety
+/// `top` is the aligned end of a stack that nothing else uses.
+pub unsafe fn call_on_stack(top: *mut u8, run: extern "C" fn(&mut &mut dyn FnMut()), argument: &mut &mut dyn FnMut()) {
+    // SAFETY: the caller's promise. `run` cannot unwind, and keeps r12.
+    unsafe {
+        asm!(
+            "mov r12, rsp", "mov rsp, {top}", "call {run}", "mov rsp, r12",
+            top = in(reg) top, run = in(reg) run, in("rdi") argument, out("r12") _, clobber_abi("C"),
+        );
+    }
+}

@@ -3,9 +3,8 @@
 mod stack_blocks;
 mod types;
 
-use super::report::Finding;
-use super::sends;
 use super::sites::{self, List};
+use super::{findings, is_reentered, sends};
 use crate::dispatch::lookup;
 use crate::memory::pool;
 use crate::model::events::Event;
@@ -15,6 +14,7 @@ use crate::sys::lock::{Mutex, Rank};
 use crate::sys::per_thread;
 use crate::sys::thread::{self, Stage};
 use crate::sys::{Map, new_map};
+use objc_report::finding::Finding;
 use std::cell::Cell;
 
 pub struct Checks {
@@ -38,9 +38,9 @@ struct Recent {
 #[cold]
 fn report_once(finding: Finding, subject: &str) {
     let about = hash_name(finding.kind.as_bytes()) ^ hash_name(subject.as_bytes());
-    let is_new = CHECKS.lock().reported.insert(finding.stacks[0].1.number() << 32 | about as usize, ()).is_none();
+    let is_new = CHECKS.lock().reported.insert((finding.stacks[0].1 as usize) << 32 | about as usize, ()).is_none();
     if is_new {
-        finding.report();
+        findings::report(&finding);
     }
 }
 
@@ -59,7 +59,7 @@ pub fn notice(event: Event) {
         Event::PoppedOnAnotherThread { token } => {
             let message =
                 format!("the autorelease pool {token:#x} was pushed on another thread, so nothing is released");
-            report_once(Finding::here("wrong-thread", token, message), "");
+            report_once(findings::here("wrong-thread", token, message), "");
         }
         _ => {}
     }
@@ -67,8 +67,10 @@ pub fn notice(event: Event) {
 
 /// Reports what only the passing of time would have shown.
 pub fn settle() {
-    settle_loose_result();
-    stack_blocks::report_all_outlived();
+    if !is_reentered() {
+        settle_loose_result();
+        stack_blocks::report_all_outlived();
+    }
 }
 
 /// A caller claims a result at once or never, so by the next event it is known which.
@@ -84,7 +86,7 @@ fn settle_loose_result() {
 fn report_no_pool(object: Object, site: List) {
     let (class, address) = (object.class().visible(), object.address());
     let message = format!("the {class} at {address:#x} was autoreleased with no pool in place");
-    report_once(Finding::at(site, "no-pool", address, message).with("class", &class), "");
+    report_once(Finding::new("no-pool", site.number(), address, message).with("class", &class), "");
 }
 
 fn check_send(receiver: Object, class: ClassRef, selector: Sel) {
@@ -104,7 +106,7 @@ fn check_send(receiver: Object, class: ClassRef, selector: Sel) {
     {
         let (send, address) = (sends::name(class, selector), receiver.address());
         let message = format!("{send} was sent to {address:#x} with the types {sent}, but the method has {own}");
-        let finding = Finding::here("type-mismatch", address, message).with("class", &class.visible());
+        let finding = findings::here("type-mismatch", address, message).with("class", &class.visible());
         report_once(finding.with("selector", &selector).with("sent_types", &sent).with("method_types", &own), &send);
     }
 }
@@ -114,6 +116,6 @@ fn report_unanswered(receiver: Object, selector: Sel) {
     per_thread::get::<Recent>().miss.set(None);
     let (class, address) = (receiver.class(), receiver.address());
     let send = sends::name(class, selector);
-    let finding = Finding::here("unanswered", address, format!("nothing answers {send}, sent to {address:#x}"));
+    let finding = findings::here("unanswered", address, format!("nothing answers {send}, sent to {address:#x}"));
     report_once(finding.with("class", &class.visible()).with("selector", &selector), &send);
 }

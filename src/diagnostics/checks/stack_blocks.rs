@@ -4,14 +4,15 @@
 //! a parameter, so it is a mistake only if the block's frame ends before the matching release.
 
 use super::{CHECKS, report_once};
+use crate::diagnostics::findings;
 use crate::diagnostics::peek::{WORD, word_at};
-use crate::diagnostics::report::Finding;
 use crate::diagnostics::sites::List;
 use crate::diagnostics::stack::{self, Frame};
 use crate::dispatch::{lookup, responds};
 use crate::model::events::Event;
 use crate::model::{ClassRef, Counting, Object, known};
 use crate::sys::thread;
+use objc_report::finding::Finding;
 
 #[derive(Clone, Copy)]
 pub struct Retained {
@@ -66,7 +67,7 @@ impl Retained {
     fn report(self) {
         let message =
             format!("the stack block at {:#x} was retained, not copied, and its scope has ended", self.address);
-        report_once(Finding::at(self.stack, "stack-block", self.address, message), "");
+        report_once(Finding::new("stack-block", self.stack.number(), self.address, message), "");
     }
 }
 
@@ -113,7 +114,7 @@ pub fn notice(event: Event) {
         Event::Keep(object) if stays_on_stack(object) => {
             let message =
                 format!("the stack block at {:#x} is being kept by retaining it, not copying", object.address());
-            report_once(Finding::here("stack-block", object.address(), message), "");
+            report_once(findings::here("stack-block", object.address(), message), "");
         }
         // Where blocks have a `-retain`, the runtime goes on to send it.
         Event::Retain(object) if stays_on_stack(object) && !responds(object.class(), known::RETAIN) => retained(object),

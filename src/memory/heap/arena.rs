@@ -26,6 +26,17 @@ pub fn choose(home: &Cell<usize>) -> usize {
     home.get()
 }
 
+/// Whether a signal handler has found this thread inside the arena. A handler that calls `exit` goes on to run
+/// the program's clean-up, which then does without the arena: a slot that it frees is just dropped.
+pub fn is_interrupted(index: usize) -> bool {
+    ARENAS[index].raw().is_mine()
+}
+
+/// The arena for a thread that has no cache.
+pub fn first() -> usize {
+    is_interrupted(0).into()
+}
+
 /// Moves from one to `most` slots to `list`, and returns how many.
 pub fn lend(index: usize, class: SizeClass, most: usize, list: &FreeList) -> Option<usize> {
     let mut arena = ARENAS[index].lock();

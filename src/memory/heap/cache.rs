@@ -59,7 +59,7 @@ pub fn take(class: SizeClass) -> Option<Slot> {
 pub fn refill_and_take(class: SizeClass) -> Option<Slot> {
     let Some(cache) = wanted().filter(|_| batch(class) != 0) else {
         let list = FreeList::default();
-        arena::lend(existing().map_or(0, |cache| arena::choose(&cache.arena)), class, 1, &list)?;
+        arena::lend(existing().map_or_else(arena::first, |cache| arena::choose(&cache.arena)), class, 1, &list)?;
         // Another thread may still have a cache, and must not free this unseen.
         return list.pop().inspect(|slot| {
             if checkers::diagnostics_watch_the_heap() {
@@ -97,7 +97,7 @@ pub unsafe fn make_room_and_put(slot: Slot) {
             arena::take_back((0..batch(class)).map_while(|_| bin.slots.pop()));
             bin.room.set(batch(class));
         }
-        if !put(slot) {
+        if !put(slot) && !arena::is_interrupted(slot.slab().arena()) {
             arena::take_back(std::iter::once(slot));
         }
     }

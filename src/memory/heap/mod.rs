@@ -21,7 +21,7 @@ mod slab;
 mod spare;
 
 pub use cache::give_back_all as empty_thread_cache;
-pub use region::{BOUNDS, Bounds, start};
+pub use region::{BOUNDS, Bounds, extent, start};
 pub use slab::{SLAB_BYTES, Slab};
 
 use super::count::{Count, Generation};

@@ -44,6 +44,10 @@ pub fn start() {
     }
 }
 
+pub fn extent() -> std::ops::Range<usize> {
+    address_of(0)..address_of(BOUNDS.length.load(Relaxed))
+}
+
 #[inline(always)]
 pub fn distance_to(address: usize) -> usize {
     without_tag(address).wrapping_sub(BOUNDS.start.load(Relaxed))

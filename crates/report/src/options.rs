@@ -1,7 +1,7 @@
 //! The switches, as in `OBJC_DIAGNOSTICS=leaks,trace=-[View *],output=report.txt`.
 
-#![forbid(unsafe_code)]
-
+use crate::pattern;
+use crate::suppressions::{self, Suppression};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -13,16 +13,26 @@ pub struct Options {
     pub check: bool,
     pub stats: bool,
     pub json: bool,
-    /// Only problems are reported.
+    /// Only what counts for `error_exit_code`, or was asked for by name, is reported.
     pub quiet: bool,
+    /// The text lists every class that has live objects.
+    pub live: bool,
+    pub fail_on_leaks: bool,
+    /// A thread answers `objc-run --report`.
+    pub listens: bool,
     pub trace: Vec<String>,
+    pub why: Vec<String>,
+    pub history: Vec<String>,
+    pub suppressions: Vec<Suppression>,
     pub output: Option<PathBuf>,
     pub graph: Option<PathBuf>,
+    /// The process that `objc-run` started, to which `graph` belongs.
+    pub first_process: Option<u32>,
     pub error_exit_code: Option<u8>,
 }
 
-const USAGE: &str =
-    "leaks, zombies, check, stats, trace=PATTERN, json, quiet, output=FILE, graph=FILE and error-exitcode=N";
+const USAGE: &str = "leaks, zombies, check, stats, trace=PATTERN, why=CLASS, history=CLASS, live, json, quiet, \
+    output=FILE, graph=FILE, suppress=FILE, fail-on-leaks, no-listener and error-exitcode=N";
 
 impl Options {
     pub const OFF: Self = Self {
@@ -32,9 +42,16 @@ impl Options {
         stats: false,
         json: false,
         quiet: false,
+        live: false,
+        fail_on_leaks: false,
+        listens: true,
         trace: Vec::new(),
+        why: Vec::new(),
+        history: Vec::new(),
+        suppressions: Vec::new(),
         output: None,
         graph: None,
+        first_process: None,
         error_exit_code: None,
     };
 
@@ -48,10 +65,12 @@ impl Options {
                 _ => switch.push(byte),
             }
         }
-        self.add_one(&switch)
+        self.add_one(&switch)?;
+        // Nothing else would print a history.
+        self.leaks |= !self.history.is_empty() && !self.zombies;
+        Ok(())
     }
 
-    #[cold]
     fn add_one(&mut self, switch: &[u8]) -> Result<(), String> {
         let mut halves = switch.splitn(2, |&byte| byte == b'=');
         let text = String::from_utf8_lossy;
@@ -67,6 +86,16 @@ impl Options {
             (b"stats", None) => self.stats = true,
             (b"json", None) => self.json = true,
             (b"quiet", None) => self.quiet = true,
+            (b"live", None) => (self.live, self.leaks) = (true, true),
+            (b"fail-on-leaks", None) => (self.fail_on_leaks, self.leaks) = (true, true),
+            (b"no-listener", None) => self.listens = false,
+            (b"why", Some(class)) => {
+                self.why.push(text(class).into_owned());
+                self.leaks = true;
+            }
+            (b"history", Some(class)) => self.history.push(text(class).into_owned()),
+            (b"suppress", Some(file)) => self.suppressions.extend(suppressions::read(&path(file)?)?),
+            (b"first-process", Some(id)) => self.first_process = text(id).parse().ok(),
             (b"trace", Some(pattern)) => self.trace.push(text(pattern).into_owned()),
             (b"output", Some(file)) => self.output = Some(path(file)?),
             (b"graph", Some(file)) => (self.graph, self.leaks) = (Some(path(file)?), true),
@@ -88,12 +117,32 @@ impl Options {
         self.zombies || self.check || self.stats || !self.trace.is_empty()
     }
 
-    /// Whether a pattern occurs anywhere in `send`. A `*` stands for any text.
     pub fn traces(&self, send: &str) -> bool {
-        let occurs = |pattern: &String| {
-            pattern.split('*').try_fold(send, |rest, piece| Some(&rest[rest.find(piece)? + piece.len()..])).is_some()
-        };
-        self.trace.iter().any(occurs)
+        self.trace.iter().any(|pattern| pattern::occurs_in(pattern, send))
+    }
+
+    pub fn records_history_of(&self, class: &str) -> bool {
+        self.history.iter().any(|pattern| pattern::matches_whole(pattern, class))
+    }
+
+    /// The same diagnostics, with none of the choices about their report.
+    #[must_use]
+    pub fn for_request(&self) -> Self {
+        let (history, suppressions) = (self.history.clone(), self.suppressions.clone());
+        Self {
+            leaks: self.tracks_objects(),
+            zombies: self.zombies,
+            stats: self.stats,
+            history,
+            suppressions,
+            ..Self::OFF
+        }
+    }
+
+    /// A process can report only what it has recorded since it `started`.
+    pub fn check_request(&self, started: &Self) -> Result<(), String> {
+        let missing = [("leaks", self.leaks && !started.tracks_objects()), ("stats", self.stats && !started.stats)];
+        missing.iter().find(|it| it.1).map_or(Ok(()), |(name, _)| Err(format!("it was not started with --{name}")))
     }
 }
 
@@ -120,12 +169,5 @@ mod tests {
             assert!(parse(&format!("json,{wrong}")).unwrap_err().starts_with(&format!("'{wrong}'")));
         }
         assert!(parse("trace=\\").is_err());
-    }
-
-    #[test]
-    fn a_pattern_matches_anywhere_and_in_order() {
-        let traces = |pattern| parse(&format!("trace={pattern}")).unwrap().traces("-[View setFrame:]");
-        assert!(["*", "", "View", "-[View *]", "V*set*:]"].into_iter().all(traces));
-        assert!(!["+[View", "Frame*View", "[View]"].into_iter().any(traces));
     }
 }

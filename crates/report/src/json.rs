@@ -1,7 +1,5 @@
 //! A record's fields for `serde_json`, whose own `Value` would add far more to the library.
 
-#![forbid(unsafe_code)]
-
 use serde_core::{Serialize, Serializer};
 
 pub enum Json {
@@ -26,7 +24,7 @@ impl Json {
 
 macro_rules! object {
     ($($name:literal: $value:expr),* $(,)?) => {
-        $crate::diagnostics::report::json::Json::Object(Vec::new())$(.with($name, $value.into()))*
+        $crate::json::Json::Object(Vec::new())$(.with($name, $value.into()))*
     };
 }
 

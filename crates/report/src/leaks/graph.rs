@@ -1,12 +1,10 @@
 //! Finds the cycles of a directed graph, with no recursion and in time linear in its size.
 
-#![forbid(unsafe_code)]
-
 use std::ops::Range;
 
 /// How many cycles are sought among nodes that all reach each other.
 pub const MOST_PER_GROUP: usize = 32;
-const NONE: u32 = u32::MAX;
+pub const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Edge {
@@ -46,25 +44,28 @@ impl Graph {
         node.checked_sub(1).map_or(0, |before| self.ends[before as usize] as usize)..self.ends[node as usize] as usize
     }
 
-    fn edges_of(&self, node: u32) -> &[Edge] {
+    pub fn edges_of(&self, node: u32) -> &[Edge] {
         &self.edges[self.span(node)]
     }
 
-    /// For each node, whether it is reached from one that has more `owners` than edges to it.
-    pub fn owned_from_outside(&self, mut owners: Vec<u32>) -> Vec<bool> {
+    /// For each node, whether it has more `owners` than edges to it.
+    pub fn has_other_owner(&self, mut owners: Vec<u32>) -> Vec<bool> {
         for edge in &self.edges {
             owners[edge.target as usize] = owners[edge.target as usize].saturating_sub(1);
         }
-        let mut is_owned: Vec<_> = owners.into_iter().map(|outside| outside != 0).collect();
-        let mut pending: Vec<_> = (0..is_owned.len() as u32).filter(|&node| is_owned[node as usize]).collect();
+        owners.into_iter().map(|others| others != 0).collect()
+    }
+
+    /// Marks each node that a marked one reaches.
+    pub fn spread(&self, is_marked: &mut [bool]) {
+        let mut pending: Vec<_> = (0..is_marked.len() as u32).filter(|&node| is_marked[node as usize]).collect();
         while let Some(node) = pending.pop() {
             for edge in self.edges_of(node) {
-                if !std::mem::replace(&mut is_owned[edge.target as usize], true) {
+                if !std::mem::replace(&mut is_marked[edge.target as usize], true) {
                     pending.push(edge.target);
                 }
             }
         }
-        is_owned
     }
 
     /// Tarjan's algorithm: visits each largest group of nodes that all reach each other.
@@ -222,6 +223,8 @@ mod tests {
     #[test]
     fn an_unexplained_owner_keeps_all_that_it_reaches() {
         let graph = graph_of(5, &[(0, 1), (1, 2), (2, 1), (3, 4), (4, 3)]);
-        assert_eq!(graph.owned_from_outside(vec![1, 2, 1, 1, 1]), [true, true, true, false, false]);
+        let mut is_owned = graph.has_other_owner(vec![1, 2, 1, 1, 1]);
+        graph.spread(&mut is_owned);
+        assert_eq!(is_owned, [true, true, true, false, false]);
     }
 }

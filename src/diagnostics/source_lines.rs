@@ -5,6 +5,7 @@ use crate::model::hooks::Hook;
 use crate::sys::Text;
 use crate::sys::image::Image;
 use crate::sys::lock::{Mutex, Rank};
+use objc_report::process::Line;
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::ptr::null_mut;
@@ -21,12 +22,6 @@ static DEMANGLE: Hook<unsafe extern "C" fn(Text<'_>, *mut c_char, *mut usize, *m
 
 /// Keeps `fork` from copying the library, or the loader's list of images, in the middle of a look-up.
 pub static IN_USE: Mutex<()> = Mutex::new(Rank::Leaf, ());
-
-pub struct Line {
-    pub function: Option<String>,
-    pub file: String,
-    pub number: usize,
-}
 
 /// Takes the dynamic loader's lock, which a report may be in no position to do.
 pub fn load() {

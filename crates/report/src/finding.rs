@@ -1,0 +1,63 @@
+//! One mistake, with the object and the code that made it.
+
+use crate::json::Json;
+use crate::output::Output;
+use crate::process::Code;
+use crate::symbols::Symbols;
+use crate::{history, suppressions};
+
+pub struct Finding {
+    pub kind: &'static str,
+    pub message: String,
+    pub object: usize,
+    pub fields: Vec<(&'static str, String)>,
+    /// What happened at each stack, and its list. The first is the mistake itself.
+    pub stacks: Vec<(&'static str, u32)>,
+    /// Of an object that has been freed.
+    pub history: Vec<history::Entry>,
+}
+
+impl Finding {
+    pub fn new(kind: &'static str, stack: u32, object: usize, message: String) -> Self {
+        Self { kind, message, object, fields: Vec::new(), stacks: vec![("called", stack)], history: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn with(mut self, name: &'static str, value: &dyn std::fmt::Display) -> Self {
+        self.fields.push((name, value.to_string()));
+        self
+    }
+
+    /// Returns false if it is suppressed.
+    pub fn report(&self, code: &dyn Code, output: &mut Output<'_>) -> bool {
+        let (mut symbols, mut text) = (Symbols::new(code), format!("{}: {}\n", self.kind, self.message));
+        let class = self.fields.iter().find(|field| field.0 == "class").map(|field| field.1.clone());
+        let called = symbols.stack(self.stacks[0].1);
+        // The program cannot carry on after a zombie.
+        let can_be_suppressed = self.kind != "zombie";
+        if can_be_suppressed && suppressions::cover(&output.options.suppressions, self.kind, class.as_slice(), &called)
+        {
+            return false;
+        }
+        let mut record = Json::Object(Vec::new())
+            .with("message", self.message.as_str().into())
+            .with("object", format!("{:#x}", self.object).into());
+        for (name, value) in &self.fields {
+            record = record.with(name, value.as_str().into());
+        }
+        for &(verb, stack) in &self.stacks {
+            let stack = symbols.stack(stack);
+            text += &stack.text(2, verb);
+            record = record.with(verb, stack.json());
+        }
+        if !can_be_suppressed {
+            record = record.with("history", history::describe(&self.history, 0, &mut symbols, &mut text));
+        } else {
+            let line = suppressions::line_for(Some(self.kind), class.as_deref(), &called);
+            text += &suppressions::advice(&line);
+            record = record.with("suppression", line.into());
+        }
+        output.add(self.kind, &text, record);
+        true
+    }
+}

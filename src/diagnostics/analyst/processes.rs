@@ -1,0 +1,87 @@
+//! Starts threads and processes without glibc's `fork`, which would run the program's handlers and take locks.
+
+use crate::sys::Finally;
+use std::ffi::{c_int, c_void};
+use std::time::Duration;
+
+/// While it lasts, this thread gets no signal, not even the one that cancels it.
+pub struct BlockedSignals(u64);
+
+fn swap_signal_mask(new: u64) -> u64 {
+    let mut old = 0_u64;
+    // SAFETY: both sets have the kernel's size.
+    unsafe { libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_SETMASK, &new, &mut old, size_of::<u64>()) };
+    old
+}
+
+pub fn block_signals() -> BlockedSignals {
+    BlockedSignals(swap_signal_mask(u64::MAX))
+}
+
+impl Drop for BlockedSignals {
+    fn drop(&mut self) {
+        swap_signal_mask(self.0);
+    }
+}
+
+/// Returns the new one's id, or -1.
+///
+/// # Safety
+/// `stack` is the end of memory that nothing else uses, and `run` is safe under these flags for `clone`.
+pub unsafe fn spawn(
+    run: extern "C" fn(*mut c_void) -> c_int,
+    argument: *mut c_void,
+    stack: *mut u8,
+    flags: c_int,
+    thread_pointer: Option<usize>,
+) -> libc::pid_t {
+    unsafe extern "C" {
+        // Sanitizers take over `clone`, and treat every use as a fork.
+        fn __clone(
+            run: extern "C" fn(*mut c_void) -> c_int,
+            stack: *mut u8,
+            flags: c_int,
+            argument: *mut c_void,
+            ...
+        ) -> c_int;
+    }
+    let flags = flags | thread_pointer.map_or(0, |_| libc::CLONE_SETTLS);
+    // SAFETY: the caller's promise.
+    unsafe { __clone(run, stack, flags, argument, 0_usize, thread_pointer.unwrap_or(0), 0_usize) }
+}
+
+/// Returns the status of a child or a traced thread, unless it has none.
+pub fn wait_for(id: libc::pid_t, options: c_int) -> Option<c_int> {
+    let mut status = 0;
+    // SAFETY: the status is writable.
+    (unsafe { libc::syscall(libc::SYS_wait4, id, &mut status, options | libc::__WALL, 0_usize) } > 0).then_some(status)
+}
+
+pub fn end_with_parent() {
+    // SAFETY: it has no preconditions.
+    unsafe { libc::syscall(libc::SYS_prctl, libc::PR_SET_PDEATHSIG, libc::SIGKILL as usize) };
+}
+
+/// For less than a second. It is no cancellation point.
+pub fn pause(time: Duration) {
+    let time = libc::timespec { tv_sec: 0, tv_nsec: time.subsec_nanos().into() };
+    // SAFETY: it only reads the time.
+    unsafe { libc::syscall(libc::SYS_nanosleep, &time, 0_usize) };
+}
+
+/// Fills `buffer` from a file, without allocating. None if that fails, or the file is larger.
+pub fn read<'a>(path: &std::ffi::CStr, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
+    // SAFETY: the path is a C string, and each read stays inside the buffer.
+    unsafe {
+        let (file, mut length) = (libc::syscall(libc::SYS_openat, libc::AT_FDCWD, path.as_ptr(), libc::O_RDONLY), 0);
+        let _close = Finally(|| _ = libc::syscall(libc::SYS_close, file));
+        while length < buffer.len() {
+            let rest = &mut buffer[length..];
+            match usize::try_from(libc::syscall(libc::SYS_read, file, rest.as_mut_ptr(), rest.len())).ok()? {
+                0 => return Some(&buffer[..length]),
+                more => length += more,
+            }
+        }
+    }
+    None
+}

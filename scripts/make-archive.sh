@@ -1,7 +1,7 @@
 #!/bin/bash
 # Turns the archive that cargo built into the one that is installed: a single object in which only the
 # listed names are global, so that it links beside other Rust libraries.
-# Usage: make-archive.sh OUTPUT ARCHIVE EXPORTS
+# Usage: make-archive.sh OUTPUT ARCHIVE EXPORTS [FLAG FOR LD ...]
 # CROSS is the prefix of the target's binutils.
 set -euo pipefail
 output=$1 archive=$2 exports=$3
@@ -15,7 +15,7 @@ sed 's/^/--require-defined=/' "$exports" >"$work/roots"
 mapfile -t members < <(ar t "$archive" | grep '^objc')
 ar x --output "$work" "$archive" "${members[@]}"
 "${cross}ld" -r --gc-sections --force-group-allocation --strip-debug -z noexecstack \
-  "@$work/roots" "${members[@]/#/$work/}" "$archive" -o "$object"
+  "@$work/roots" "${@:4}" "${members[@]/#/$work/}" "$archive" -o "$object"
 # Imports of the code that was dropped would draw glibc's warnings in a static link.
 readelf --wide --syms "$object" | awk '$7 == "UND" && $8 { print $8 }' >"$work/imports"
 sed 's/^/--keep-global-symbol=/' "$exports" >"$work/globals"

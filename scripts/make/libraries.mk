@@ -13,27 +13,31 @@ HEADERS := $(shell find include -name '*.h')
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 
 STAGED += $(LIB)/$(SONAME) $(LIB)/$(NSOBJECT_SONAME) $(HEADERS:%=$(STAGE)/%)
-STAGED += $(OTHER_SONAMES) $(addprefix $(LIB)/libobjc-rs/,apple-start.o apple-keep.ld)
+STAGED += $(OTHER_SONAMES) $(addprefix $(LIB)/libobjc-rs/,analysis.so apple-start.o apple-keep.ld)
 STAGED += $(foreach library,$(LIBRARIES),$(LIB)/$(library).so $(LIB)/$(library).a $(LIB)/pkgconfig/$(library).pc)
 STAGED += $(LIBRARIES:%=$(LIB)/pkgconfig/%-static.pc)
 
 # Listing the sources, and not asking cargo each time, lets `sudo make install` work without it.
 CARGO_FILES := Cargo.toml Cargo.lock
 LIBRARY_SOURCES := $(CARGO_FILES) build.rs packaging/link.rs $(HEADERS) \
-    $(shell find src crates/nsobject crates/report packaging/exports packaging/inline packaging/startup -type f)
+    $(shell find src crates/analysis crates/nsobject crates/report packaging/exports packaging/inline packaging/startup -type f)
 
 $(LIB)/$(SONAME) $(LIB)/$(NSOBJECT_SONAME) $(LIB)/libobjc-rs/apple-start.o $(LIB)/libobjc-rs/inline.o \
-    $(LIBRARIES:%=$(OBJ)/%.rust.a) &: $(LIBRARY_SOURCES) | target-compiler
+    $(LIB)/libobjc-rs/analysis.so $(LIBRARIES:%=$(OBJ)/%.rust.a) &: $(LIBRARY_SOURCES) | target-compiler
 	$(TARGET_CARGO) build $(CARGO_FLAGS)
 	@install -D $(CARGO_OUT)/libobjc.so $(LIB)/$(SONAME)
 	@install -D $(CARGO_OUT)/libobjc_nsobject.so $(LIB)/$(NSOBJECT_SONAME)
+	@install -D $(CARGO_OUT)/libobjc_analysis.so $(LIB)/libobjc-rs/analysis.so
 	@install -D -m 644 $(CARGO_OUT)/apple-start.o $(LIB)/libobjc-rs/apple-start.o
 	@install -D -m 644 $(CARGO_OUT)/inline.o $(LIB)/libobjc-rs/inline.o
 	@install -D -m 644 $(CARGO_OUT)/libobjc.a $(OBJ)/libobjc.rust.a
 	@install -D -m 644 $(CARGO_OUT)/libobjc_nsobject.a $(OBJ)/libobjc-nsobject.rust.a
 
+# A static program cannot load analysis.so.
+$(LIB)/libobjc.a: ARCHIVE_FLAGS := --require-defined=objc_own_analysis --defsym=objc_linked_analysis=objc_own_analysis
+
 $(LIB)/%.a: $(OBJ)/%.rust.a packaging/exports/%.txt scripts/make-archive.sh
-	CROSS=$(CROSS) scripts/make-archive.sh $@ $< packaging/exports/$*.txt
+	CROSS=$(CROSS) scripts/make-archive.sh $@ $< packaging/exports/$*.txt $(ARCHIVE_FLAGS)
 
 $(LIB)/libobjc.so: | $(LIB)/$(SONAME)
 	ln -sf $(SONAME) $@

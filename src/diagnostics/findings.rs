@@ -2,7 +2,7 @@
 
 use super::code::ProgramCode;
 use super::sites::List;
-use super::{output, stack};
+use super::{helpers, output, stack};
 use objc_report::finding::Finding;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -26,9 +26,12 @@ pub fn here(kind: &'static str, object: usize, message: String) -> Finding {
 #[cold]
 pub fn report(finding: &Finding) {
     let (_guard, mut records) = (output::defer_cancellation(), output::new());
-    let mut is_shown = false;
+    let mut is_shown = true;
     // Reading debugging information takes more stack than a thread may have.
-    stack::with_room(&mut || is_shown = finding.report(&ProgramCode::IN_FULL, &mut records));
+    stack::with_room(&mut || match helpers::analysis() {
+        Ok(analysis) => is_shown = (analysis.report_finding)(finding, &ProgramCode::IN_FULL, &mut records),
+        Err(reason) => finding.report_without_stacks(reason, &mut records),
+    });
     if is_shown {
         FINDINGS.fetch_add(1, Relaxed);
         output::write(&records.bytes);

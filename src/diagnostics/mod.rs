@@ -8,6 +8,7 @@ mod checks;
 mod code;
 mod findings;
 pub mod foundation;
+mod helpers;
 mod history;
 mod listener;
 mod live;
@@ -79,6 +80,7 @@ pub fn enable(switches: &[u8]) -> Result<(), String> {
     // ORDERING: the release half pairs with `options`.
     if ptr::eq(OPTIONS.swap(Box::leak(Box::new(new)), AcqRel), &OFF) {
         analyst::note_first_thread();
+        helpers::load_analysis();
         source_lines::load();
         // Unlike `atexit`, this is tied to no library, so it runs after all their destructors.
         on_exit(reports::at_exit, ptr::null_mut());
@@ -127,11 +129,13 @@ pub fn start_afresh() {
 }
 
 /// Whether this is a signal handler that has interrupted the diagnostics, which then let its doings pass.
+#[inline(never)]
 fn is_reentered() -> bool {
     locks().into_iter().any(RawLock::is_mine)
 }
 
 /// Visits every class and metaclass under a root that has a name, hidden ones too.
+#[inline(never)]
 fn for_each_class(runtime: &mut Runtime, visit: &mut dyn FnMut(&mut Runtime, ClassRef)) {
     for root in registry::all_classes(runtime).into_iter().filter(|class| class.superclass().is_none()) {
         root.walk_tree(runtime, |runtime, class| {

@@ -6,7 +6,7 @@ use super::{checks, findings, foundation, live, options, output, stats};
 use crate::model::registry;
 use crate::sys::image::PINNED;
 use crate::sys::warning;
-use objc_report::leaks::{self, Growth};
+use objc_report::leaks::Growth;
 use objc_report::output::Output;
 use std::ffi::{c_int, c_void};
 use std::mem::zeroed;
@@ -40,7 +40,7 @@ fn blind_spot() -> Option<&'static str> {
 pub fn compose(subject: &Subject<'_>, growth: Growth<'_>, output: &mut Output<'_>) -> usize {
     let options = output.options;
     if options.stats {
-        stats::report(output);
+        stats::report(subject.analysis, output);
     }
     if let Some(reason) = blind_spot().filter(|_| options.tracks_objects() && !options.quiet) {
         output.note(reason);
@@ -48,7 +48,7 @@ pub fn compose(subject: &Subject<'_>, growth: Growth<'_>, output: &mut Output<'_
     if !subject.code.has_malloc && !options.quiet {
         output.note("a thread was stopped inside malloc or the dynamic loader, so frames lack their lines");
     }
-    if options.leaks { leaks::report(subject, &subject.surroundings(), growth, output) } else { 0 }
+    if options.leaks { (subject.analysis.report_leaks)(subject, &subject.surroundings(), growth, output) } else { 0 }
 }
 
 fn consult(turn: &Turn, job: &Job<'_>) -> Option<Answer> {
@@ -85,12 +85,12 @@ fn count(needs_roots: bool, count: &dyn Fn(&Subject<'_>) -> usize) -> Option<usi
 
 #[cold]
 pub fn count_cycles() -> Option<usize> {
-    count(true, &|subject| leaks::count_cycles(subject, &subject.surroundings(), &output::new()))
+    count(true, &|subject| (subject.analysis.count_cycles)(subject, &subject.surroundings(), &output::new()))
 }
 
 #[cold]
 pub fn count_live(name: Option<&str>) -> Option<usize> {
-    count(false, &|subject| leaks::count_live(subject, name))
+    count(false, &|subject| (subject.analysis.count_live)(subject, name))
 }
 
 /// Writes what is due at exit, and returns how many problems there are. `entry_point` is the running function

@@ -1,16 +1,13 @@
 //! Files and line numbers, from a library of their own: reading DWARF takes more code than the
 //! whole runtime. Without that library, frames still have their function names.
 
+use super::helpers;
 use crate::model::hooks::Hook;
 use crate::sys::Text;
-use crate::sys::image::Image;
 use crate::sys::lock::{Mutex, Rank};
 use objc_report::process::Line;
-use std::ffi::{CString, OsStr, c_char, c_int, c_void};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::ptr::null_mut;
-
-const LIBRARY: &str = "libobjc-rs/source-lines.so";
+use std::ffi::{c_char, c_int, c_void};
+use std::ptr::{NonNull, null_mut};
 
 /// `crates/source-lines/src/lib.rs` has the contract.
 type Visit = extern "C" fn(&mut Vec<Line>, function: Option<Text<'_>>, file: Text<'_>, line: u32);
@@ -23,25 +20,14 @@ static DEMANGLE: Hook<unsafe extern "C" fn(Text<'_>, *mut c_char, *mut usize, *m
 /// Keeps `fork` from copying the library, or the loader's list of images, in the middle of a look-up.
 pub static IN_USE: Mutex<()> = Mutex::new(Rank::Leaf, ());
 
-/// Takes the dynamic loader's lock, which a report may be in no position to do.
 pub fn load() {
-    let runtime = Image::at((load as *const ()).addr()).filter(|image| !image.is_executable);
-    let runtime = runtime.and_then(|image| std::fs::canonicalize(OsStr::from_bytes(image.path.bytes())).ok());
-    let path = runtime.and_then(|path| CString::new(path.with_file_name(LIBRARY).into_os_string().into_vec()).ok());
-    // SAFETY: the names are C strings, and the functions have these types. The program must not find
+    let look_up = helpers::find(&["libobjc-rs/source-lines.so"], c"objc_source_lines");
+    // SAFETY: the name is a C string, and the functions have these types. The program must not find
     // an error of ours in `dlerror`.
     unsafe {
-        let library = path.map_or(null_mut(), |path| libc::dlopen(path.as_ptr(), libc::RTLD_NOW));
-        if !library.is_null() {
-            LOOK_UP.replace(std::mem::transmute::<*mut c_void, Option<_>>(libc::dlsym(
-                library,
-                c"objc_source_lines".as_ptr(),
-            )));
-        }
-        DEMANGLE.replace(std::mem::transmute::<*mut c_void, Option<_>>(libc::dlsym(
-            libc::RTLD_DEFAULT,
-            c"__cxa_demangle".as_ptr(),
-        )));
+        LOOK_UP.replace(std::mem::transmute::<Option<NonNull<c_void>>, Option<_>>(look_up));
+        let demangle = libc::dlsym(libc::RTLD_DEFAULT, c"__cxa_demangle".as_ptr());
+        DEMANGLE.replace(std::mem::transmute::<*mut c_void, Option<_>>(demangle));
         libc::dlerror();
     }
 }

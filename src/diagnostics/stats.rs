@@ -8,6 +8,7 @@ use crate::model::selector::Selectors;
 use crate::model::{ClassRef, Flags, Runtime, Sel};
 use crate::sys::lock::{Mutex, Rank};
 use crate::sys::{Map, Text, new_map};
+use objc_report::analysis::Analysis;
 use objc_report::output::Output;
 use objc_report::statistics::{self, OwnMemory};
 
@@ -53,7 +54,7 @@ pub fn count_allocation(contents: Contents, size: usize) {
 }
 
 #[cold]
-pub fn report(output: &mut Output<'_>) {
+pub fn report(analysis: &Analysis, output: &mut Output<'_>) {
     let mut tallies = Vec::new();
     for &Tally { class, message, count, bytes } in TALLIES.lock().0.values() {
         let message = message.map(|(sign, selector)| (sign, selector.to_string()));
@@ -66,5 +67,5 @@ pub fn report(output: &mut Output<'_>) {
         memory.cache_bytes += cache::bytes(class);
     });
     (memory.selectors, memory.selector_bytes) = Selectors::lock().usage();
-    statistics::report(&tallies, &memory, output);
+    (analysis.report_statistics)(&tallies, &memory, output);
 }

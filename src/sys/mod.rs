@@ -16,7 +16,7 @@ pub mod text;
 pub mod thread;
 pub mod thread_exit;
 pub mod tsan;
-mod weak_import;
+pub mod weak_import;
 
 pub(crate) use report::{fatal, warning};
 pub use text::Text;

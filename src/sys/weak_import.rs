@@ -18,4 +18,4 @@ macro_rules! weak_import {
     };
 }
 
-pub(super) use weak_import;
+pub(crate) use weak_import;

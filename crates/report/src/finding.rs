@@ -1,6 +1,6 @@
 //! One mistake, with the object and the code that made it.
 
-use crate::json::Json;
+use crate::json::{Json, object};
 use crate::output::Output;
 use crate::process::Code;
 use crate::symbols::Symbols;
@@ -28,8 +28,19 @@ impl Finding {
         self
     }
 
+    /// For a runtime that lacks its analysis, for the `reason` given.
+    pub fn report_without_stacks(&self, reason: &str, output: &mut Output<'_>) {
+        output.add(self.kind, &format!("{}: {}\n", self.kind, self.message), self.record());
+        output.note(&format!("there are no stacks, since {reason}"));
+    }
+
+    fn record(&self) -> Json {
+        let record = object! { "message": self.message.as_str(), "object": format!("{:#x}", self.object) };
+        self.fields.iter().fold(record, |record, (name, value)| record.with(name, value.as_str().into()))
+    }
+
     /// Returns false if it is suppressed.
-    pub fn report(&self, code: &dyn Code, output: &mut Output<'_>) -> bool {
+    pub(crate) fn report(&self, code: &dyn Code, output: &mut Output<'_>) -> bool {
         let (mut symbols, mut text) = (Symbols::new(code), format!("{}: {}\n", self.kind, self.message));
         let class = self.fields.iter().find(|field| field.0 == "class").map(|field| field.1.clone());
         let called = symbols.stack(self.stacks[0].1);
@@ -39,12 +50,7 @@ impl Finding {
         {
             return false;
         }
-        let mut record = Json::Object(Vec::new())
-            .with("message", self.message.as_str().into())
-            .with("object", format!("{:#x}", self.object).into());
-        for (name, value) in &self.fields {
-            record = record.with(name, value.as_str().into());
-        }
+        let mut record = self.record();
         for &(verb, stack) in &self.stacks {
             let stack = symbols.stack(stack);
             text += &stack.text(2, verb);

@@ -1,10 +1,10 @@
 //! Turns what the runtime's diagnostics record into reports; see `docs/diagnostics.md`.
 //!
-//! The runtime links this in. It is a crate of its own so that it is all safe code, and is optimised
-//! for size. It knows the program only through the traits in [`process`].
+//! It is all safe code, and knows the program only through the traits in [`process`].
 
 #![forbid(unsafe_code)]
 
+pub mod analysis;
 pub mod finding;
 pub mod history;
 mod json;

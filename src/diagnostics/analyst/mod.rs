@@ -12,10 +12,12 @@ mod threads;
 pub use subject::{Subject, note_first_thread, note_fork, note_start};
 
 use super::code::ProgramCode;
+use super::helpers;
 use super::stack::Registers;
 use crate::sys::pages::Mapping;
 use crate::sys::{checkers, keep_errno};
 use libc::pid_t;
+use objc_report::analysis::Analysis;
 use std::ffi::{c_int, c_void};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -118,6 +120,7 @@ impl Answer {
 
 struct Attempt<'a> {
     job: &'a Job<'a>,
+    analysis: &'static Analysis,
     board: *mut Board,
     stacks: &'a Mapping,
     process: pid_t,
@@ -235,6 +238,7 @@ impl Turn {
         let stops_threads = job.needs_roots && !checkers::replace_malloc();
         let mut attempt = Attempt {
             job,
+            analysis: helpers::analysis()?,
             board: board.start().cast(),
             stacks: &stacks,
             process: std::process::id() as pid_t,

@@ -70,6 +70,7 @@ pub fn pause(time: Duration) {
 }
 
 /// Fills `buffer` from a file, without allocating. None if that fails, or the file is larger.
+#[inline(never)]
 pub fn read<'a>(path: &std::ffi::CStr, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
     // SAFETY: the path is a C string, and each read stays inside the buffer.
     unsafe {

@@ -12,6 +12,7 @@ use crate::model::runtime::RUNTIME_LOCK;
 use crate::model::{ClassRef, Runtime, selector::ARENA};
 use crate::sys::fork::{self, LockSet, LockSets};
 use crate::sys::{Map, checkers, image, new_map, scratch_heap};
+use objc_report::analysis::Analysis;
 use objc_report::process::{Allocation, Association, Class, Code, GlibcMalloc, Kind, Process, Surroundings};
 use std::cell::Cell;
 use std::ops::Range;
@@ -51,6 +52,7 @@ pub struct Subject<'a> {
     /// Of the real process.
     pub id: u32,
     pub code: ProgramCode,
+    pub analysis: &'static Analysis,
     attempt: &'a Attempt<'a>,
     threads: &'a Threads,
     maps: Result<&'a [u8], &'static str>,
@@ -146,6 +148,7 @@ impl Subject<'_> {
         Some((attempt.job.work)(&Subject {
             id,
             code,
+            analysis: attempt.analysis,
             attempt,
             threads,
             maps,

@@ -137,8 +137,7 @@ fn compose(subject: &Subject<'_>, switches: &[u8], baseline: Option<&[usize]>) -
 }
 
 extern "C" fn listen(_: *mut c_void) -> c_int {
-    // SAFETY: the name is a C string.
-    unsafe { libc::syscall(libc::SYS_prctl, libc::PR_SET_NAME, c"objc-report".as_ptr()) };
+    processes::take_name();
     let Some(socket) = Socket::open() else { return 0 };
     let (mut buffer, mut previous) = ([0; request::MOST_BYTES], None);
     while let Some(asker) = socket.accept() {

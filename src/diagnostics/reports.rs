@@ -45,7 +45,7 @@ pub fn compose(subject: &Subject<'_>, growth: Growth<'_>, output: &mut Output<'_
     if let Some(reason) = blind_spot().filter(|_| options.tracks_objects() && !options.quiet) {
         output.note(reason);
     }
-    if !subject.code.has_malloc && !options.quiet {
+    if options.leaks && !subject.code.has_malloc && !options.quiet {
         output.note("a thread was stopped inside malloc or the dynamic loader, so frames lack their lines");
     }
     if options.leaks { (subject.analysis.report_leaks)(subject, &subject.surroundings(), growth, output) } else { 0 }

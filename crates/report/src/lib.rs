@@ -6,6 +6,7 @@
 
 pub mod analysis;
 pub mod finding;
+mod gnustep;
 pub mod history;
 mod json;
 pub mod leaks;

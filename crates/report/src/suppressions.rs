@@ -32,7 +32,7 @@ fn parse_line(line: &str) -> Result<Suppression, String> {
     }
 }
 
-fn parse(text: &str) -> Result<Vec<Suppression>, String> {
+pub(crate) fn parse(text: &str) -> Result<Vec<Suppression>, String> {
     let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
     let rules = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     rules.map(|(number, line): (usize, _)| parse_line(line).map_err(|error| format!("{number}: {error}"))).collect()

@@ -3,7 +3,7 @@
 use crate::json::{Json, object};
 use crate::pattern::matches_whole;
 use crate::process::{Code, Image};
-use crate::{Map, sort_pairs};
+use crate::{Map, gnustep, sort_pairs};
 use elf::abi::{STT_FUNC, STT_OBJECT};
 use elf::{ElfBytes, endian::NativeEndian};
 use std::ffi::{CStr, CString};
@@ -11,19 +11,9 @@ use std::rc::Rc;
 
 const MOST_FRAMES: usize = 16;
 /// These allocate or count for whoever calls them.
-const GO_BETWEENS: [&str; 10] = [
-    "*[NSAutoreleasePool addObject:]",
-    "+[* alloc]",
-    "+[* allocWithZone:]",
-    "+[* new]",
-    "-[* retain]",
-    "-[* release]",
-    "-[* autorelease]",
-    "NSAllocateObject",
-    "NSIncrementExtraRefCount",
-    "NSDecrementExtraRefCountWasZero",
-];
-const POOL_DRAINERS: [&str; 2] = ["objc_autoreleasePoolPop", "-[NSAutoreleasePool emptyPool]"];
+const GO_BETWEENS: [&str; 6] =
+    ["+[* alloc]", "+[* allocWithZone:]", "+[* new]", "-[* retain]", "-[* release]", "-[* autorelease]"];
+const POOL_DRAINERS: [&str; 2] = ["objc_autoreleasePoolPop", gnustep::POOL_DRAINER];
 
 #[derive(Clone)]
 struct Frame {
@@ -58,7 +48,8 @@ impl Frame {
     }
 
     fn is_go_between(&self) -> bool {
-        self.is_in_runtime || GO_BETWEENS.iter().any(|pattern| matches_whole(pattern, self.name()))
+        self.is_in_runtime
+            || GO_BETWEENS.iter().chain(&gnustep::GO_BETWEENS).any(|pattern| matches_whole(pattern, self.name()))
     }
 }
 

@@ -149,6 +149,7 @@ extern "C" fn analyse(attempt: *mut c_void) -> c_int {
 
 extern "C" fn trace(attempt: *mut c_void) -> c_int {
     processes::end_with_parent();
+    processes::take_name();
     // SAFETY: `run` passes its attempt, and waits. The descriptors are this process's copies, which would keep the
     // program's pipes and sockets open. The analyst has its own copy of the stacks.
     unsafe {

@@ -57,6 +57,12 @@ pub fn wait_for(id: libc::pid_t, options: c_int) -> Option<c_int> {
     (unsafe { libc::syscall(libc::SYS_wait4, id, &mut status, options | libc::__WALL, 0_usize) } > 0).then_some(status)
 }
 
+/// What `ps` shows for this thread.
+pub fn take_name() {
+    // SAFETY: the name is a C string.
+    unsafe { libc::syscall(libc::SYS_prctl, libc::PR_SET_NAME, c"objc-report".as_ptr()) };
+}
+
 pub fn end_with_parent() {
     // SAFETY: it has no preconditions.
     unsafe { libc::syscall(libc::SYS_prctl, libc::PR_SET_PDEATHSIG, libc::SIGKILL as usize) };

@@ -6,7 +6,7 @@ use super::{Analysis, census};
 use crate::json::object;
 use crate::output::Output;
 use crate::symbols::{Stack, Symbols};
-use crate::{Map, counted, history, join, largest_first, sort_pairs, split, suppressions};
+use crate::{Map, counted, gnustep, history, join, largest_first, sort_pairs, split, suppressions};
 
 /// The text shows this many groups, the largest.
 const MOST_GROUPS: usize = 20;
@@ -92,8 +92,10 @@ pub fn find(analysis: &Analysis<'_>, forked_at: u32, symbols: &mut Symbols<'_>, 
         }
     }
     let mut lost = Lost::default();
+    let rules =
+        [suppressions::parse(gnustep::OWN_LEAKS).unwrap_or_default(), output.options.suppressions.clone()].concat();
     for mut group in groups {
-        if suppressions::cover(&output.options.suppressions, "lost", snapshot.names(group.example), &group.stack) {
+        if suppressions::cover(&rules, "lost", snapshot.names(group.example), &group.stack) {
             lost.suppressed += group.count + group.kept.len();
         } else {
             lost.count += group.count + group.kept.len();
@@ -114,6 +116,10 @@ fn report_group(analysis: &Analysis<'_>, group: &Group, symbols: &mut Symbols<'_
     if !kept.is_empty() {
         text += &format!("  keeping alive {} more ({kept_bytes} bytes): {kept_classes}\n", kept.len());
     }
+    let is_in_cycle = !analysis.has_other_owner[example as usize] && object.owners != 0;
+    if is_in_cycle {
+        text += "  no release is missing; a retain cycle is the cause\n";
+    }
     text += &stack.text(2, &format!("{count} allocated"));
     let entries = analysis.process.history(object.address);
     let history = history::describe(&entries, object.owners as usize, symbols, &mut text);
@@ -126,6 +132,7 @@ fn report_group(analysis: &Analysis<'_>, group: &Group, symbols: &mut Symbols<'_
         "object": address,
         "allocated": stack.json(),
         "kept": kept_rows,
+        "in_cycle": is_in_cycle,
         "history": history,
         "suppression": line,
     };

@@ -88,12 +88,26 @@ impl Scanner<'_> {
         }
     }
 
-    fn add_blocks(&self, graph: &mut Graph) {
-        for (range, &is_object) in self.blocks.ranges().iter().zip(&self.is_object) {
-            for part in if is_object { Vec::new() } else { maps::touched_parts(range.clone(), self.page_size) } {
-                let edges = self.process.words(part).iter().filter_map(|&word| self.edge_for(word, PLAIN, PLAIN));
-                edges.for_each(|edge| graph.add_edge(edge));
-            }
+    /// Follows the objects' edges and the roots. A block that they do not lead to is not read.
+    fn add_blocks(&self, graph: &mut Graph, roots: &[Root]) {
+        let first = self.objects.ranges().len() as u32;
+        let starts = (0..first).flat_map(|object| graph.edges_of(object)).chain(roots.iter().map(|root| &root.edge));
+        let mut edges: Vec<_> = starts.filter(|edge| edge.target >= first).copied().collect();
+        // For each block that has been read, which of the edges are its own.
+        let (mut spans, mut next) = (vec![None; self.is_object.len()], 0);
+        while let Some(edge) = edges.get(next) {
+            next += 1;
+            let Some(block) = edge.target.checked_sub(first).map(|block| block as usize) else { continue };
+            spans[block].get_or_insert_with(|| {
+                let start = edges.len() as u32;
+                for part in maps::touched_parts(self.blocks.ranges()[block].clone(), self.page_size) {
+                    edges.extend(self.process.words(part).iter().filter_map(|&word| self.edge_for(word, PLAIN, PLAIN)));
+                }
+                (start, edges.len() as u32)
+            });
+        }
+        for (start, end) in spans.into_iter().map(Option::unwrap_or_default) {
+            edges[start as usize..end as usize].iter().for_each(|&edge| graph.add_edge(edge));
             graph.end_node();
         }
     }
@@ -140,13 +154,13 @@ impl Snapshot {
         let scanner = snapshot.index(process, blocks, page_size);
         let associations = process.associations();
         snapshot.pointers = snapshot.scan_objects(&scanner, &associations);
-        scanner.add_blocks(&mut snapshot.pointers);
         snapshot.roots = scanner.find_roots(surroundings, &mappings, &extents);
         // Their owners are classes, constants, or objects that the runtime does not see.
         for Association { owner, value, .. } in associations.iter().filter(|it| scanner.object_at(it.owner).is_none()) {
             let root = |edge| Root { address: *owner, place: Place::Association, edge };
             snapshot.roots.extend(scanner.edge_for(*value, PLAIN, PLAIN).map(root));
         }
+        scanner.add_blocks(&mut snapshot.pointers, &snapshot.roots);
         snapshot
     }
 

@@ -11,6 +11,7 @@ Examples:
   objc-run --zombies --check ./app              catch uses of freed objects, and other mistakes
   objc-run --trace '-[View *]' ./app            print each message sent to a View
   objc-run --stats lsar archive.zip             count the messages of an installed program
+  objc-run --zombies --debugger gdb ./app       stop in gdb at a use of a freed object
   objc-run --leaks --quiet --error-exitcode 1 ./tests
                                                 fail a CI job that has a cycle
 
@@ -51,6 +52,9 @@ pub struct Arguments {
     /// Exit with N after a cycle, a zombie or a finding of --check
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     error_exitcode: Option<u8>,
+    /// Start gdb or lldb on the program, with the Objective-C commands
+    #[arg(long, value_name = "gdb|lldb")]
+    pub debugger: Option<String>,
     /// The program, and its arguments
     #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true)]
     pub command: Vec<OsString>,

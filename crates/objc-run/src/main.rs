@@ -2,6 +2,7 @@
 //! program. So its process id, output, signals and exit status are the program's own.
 
 mod arguments;
+mod debugger;
 
 use arguments::Arguments;
 use clap::Parser;
@@ -80,6 +81,9 @@ fn run(mut arguments: Arguments) -> Result<Infallible, Failure> {
     if let Some(switches) = arguments.switches() {
         command.env("OBJC_DIAGNOSTICS", switches);
     }
+    if let Some(choice) = &arguments.debugger {
+        command = debugger::around(&command, choice)?;
+    }
     // SAFETY: `signal` may be called just before `exec`, and gets a disposition that it returned.
     unsafe {
         command.pre_exec(|| {
@@ -89,7 +93,7 @@ fn run(mut arguments: Arguments) -> Result<Infallible, Failure> {
     }
     let error = command.exec();
     let status = if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_RUN };
-    Err(Failure(status, format!("cannot run {}: {error}", arguments.command[0].display())))
+    Err(Failure(status, format!("cannot run {}: {error}", command.get_program().display())))
 }
 
 fn main() -> ExitCode {

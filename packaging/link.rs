@@ -30,7 +30,7 @@ pub fn shared_library(file: &str, soname: &str, exports: &Path) -> io::Result<()
     use_lld()?;
     // No -Bsymbolic: a non-PIE program copies exported variables, and must share them with us.
     // nodelete: threads run our destructors, and classes point into the library, after any dlclose.
-    link_with(&format!("-Wl,-soname,{soname},-z,nodelete,--icf=safe"));
+    link_with(&format!("-Wl,-soname,{soname},-z,nodelete,--icf=safe,--build-id=sha1"));
 
     // Distributions pass their own hardening flags this way.
     println!("cargo::rerun-if-env-changed=LDFLAGS");

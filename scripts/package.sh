@@ -35,6 +35,13 @@ make_deb() {
   done
   ln -sr "$prefix"/lib/cmake/* "$root/$system/cmake"
   ln -sr "$prefix/share/libobjc-rs" "$root/usr/share"
+  # Debuggers look in these two places unasked, and gdb trusts the second.
+  mv "$prefix/lib/debug" "$root/usr/lib"
+  for file in "$prefix"/lib/*-gdb.py; do
+    mkdir -p "$root/usr/share/gdb/auto-load/$system/libobjc-rs/lib"
+    ln -sr "$(realpath "$file")" "$root/usr/share/gdb/auto-load/${file#"$root/"}"
+    rm "$file"
+  done
   {
     echo 'libobjc-rs may be used under the Apache License 2.0, which is in'
     printf '%s\n\n' '/usr/share/common-licenses/Apache-2.0, or under the following.'
@@ -48,7 +55,7 @@ Architecture: $debian_arch
 Maintainer: ${DEB_MAINTAINER:?}
 Installed-Size: $(du -sk "$root" | cut -f 1)
 Depends: libc6 (>= $glibc), libgcc-s1
-Suggests: clang, pkg-config
+Suggests: clang, gdb, pkg-config
 Section: devel
 Priority: optional
 Description: Objective-C runtime, with its headers

@@ -27,6 +27,7 @@ pub extern "C" fn start() {
         memory::start();
         dealloc_watcher::start();
         cpu::start();
+        crate::sys::debugger::start();
         builtin::install(&mut Runtime::lock());
         diagnostics::start();
         fork::start();

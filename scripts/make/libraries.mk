@@ -25,8 +25,8 @@ LIBRARY_SOURCES := $(CARGO_FILES) build.rs packaging/link.rs $(HEADERS) \
 $(LIB)/$(SONAME) $(LIB)/$(NSOBJECT_SONAME) $(LIB)/libobjc-rs/apple-start.o $(LIB)/libobjc-rs/inline.o \
     $(LIBRARIES:%=$(OBJ)/%.rust.a) &: $(LIBRARY_SOURCES) | target-compiler
 	$(TARGET_CARGO) build $(CARGO_FLAGS)
-	@install -D $(CARGO_OUT)/libobjc.so $(LIB)/$(SONAME)
-	@install -D $(CARGO_OUT)/libobjc_nsobject.so $(LIB)/$(NSOBJECT_SONAME)
+	@CROSS=$(CROSS) scripts/stage-library.sh $(CARGO_OUT)/libobjc.so $(STAGE) $(SONAME)
+	@CROSS=$(CROSS) scripts/stage-library.sh $(CARGO_OUT)/libobjc_nsobject.so $(STAGE) $(NSOBJECT_SONAME)
 	@install -D -m 644 $(CARGO_OUT)/apple-start.o $(LIB)/libobjc-rs/apple-start.o
 	@install -D -m 644 $(CARGO_OUT)/inline.o $(LIB)/libobjc-rs/inline.o
 	@install -D -m 644 $(CARGO_OUT)/libobjc.a $(OBJ)/libobjc.rust.a

@@ -7,6 +7,7 @@
 use crate::model::ClassRef;
 use crate::model::class::{OwnClass, RawClass};
 use crate::sys::cold_path;
+use crate::sys::debugger::describe;
 use std::ptr::{self, null_mut};
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
@@ -54,6 +55,8 @@ impl BlockClass {
 
 /// The exported stack and global block classes, each only if another library defines it.
 static INTERPOSED: [AtomicPtr<RawClass>; 2] = [const { AtomicPtr::new(null_mut()) }; 2];
+
+describe!(block_classes { ; interposed: INTERPOSED });
 
 /// Called once, while the runtime starts.
 pub fn find_interposed() {

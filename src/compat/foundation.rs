@@ -5,6 +5,7 @@ use super::block_classes;
 use crate::model::class::RawClass;
 use crate::model::known::{self, KnownSet};
 use crate::model::{ClassRef, Counting, Flags, Sel};
+use crate::sys::debugger::describe;
 use crate::sys::{Text, fatal, image};
 use std::ffi::CStr;
 use std::ptr::null_mut;
@@ -17,6 +18,8 @@ pub const TELLTALE_METHODS: [Sel; 4] =
 // ORDERING: both are set while the Foundation loads, before it can be used.
 static OWN_POOLS: AtomicPtr<RawClass> = AtomicPtr::new(null_mut());
 static IS_LOADED: AtomicBool = AtomicBool::new(false);
+
+describe!(foundation { ; own_pools: OWN_POOLS });
 
 /// The pool class of a Foundation that keeps its own pools, as Debian's does. The runtime then uses those too.
 #[inline(always)]

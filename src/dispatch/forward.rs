@@ -76,6 +76,7 @@ pub fn route_unlisted(receiver: Object, selector: Sel) -> Route {
 type Found = Result<Imp, Id>;
 
 fn find(receiver: Object, class: ClassRef, selector: Sel) -> Found {
+    selector.adopt_if_from_debugger();
     events::raise(Event::Send { receiver, class, selector });
     if let Some(imp) = lookup::for_send(receiver, class, selector) {
         return Ok(imp);

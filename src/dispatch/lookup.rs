@@ -64,6 +64,7 @@ pub fn refill(runtime: &mut Runtime, class: ClassRef, selector: Sel) -> Entry {
 #[cold]
 #[inline(never)]
 fn search(class: ClassRef, selector: Sel) -> Entry {
+    selector.adopt_if_from_debugger();
     let is_listed = |runtime: &mut Runtime| class.find_method(runtime, selector).is_some().into();
     if !has_room_for_absence(class) && FURTHER_ANSWERS.recall([class.address(), selector.key()], is_listed) == 0 {
         return Entry::Absent;

@@ -10,7 +10,7 @@ use super::unwind::Exception;
 use super::{handlers, opaque};
 use crate::compat::dialect::Behaviour;
 use crate::model::{ClassRef, Object, known};
-use crate::sys::{fatal, report};
+use crate::sys::{debugger, fatal, report};
 use crate::{dispatch, memory};
 
 /// `@throw`.
@@ -116,6 +116,10 @@ fn stop(exception: Exception) -> ! {
     };
     // The handler may free the object.
     let class = object.and_then(Object::try_class).map(ClassRef::visible);
+    // A handler may exit, whereas a debugger takes back a call that aborts.
+    if let Some(class) = class.filter(|_| debugger::is_evaluating()) {
+        fatal!("the debugger's expression threw an exception of class {class}");
+    }
     if let Some(handler) = UNCAUGHT_HANDLER.get() {
         handler(object);
     }

@@ -5,6 +5,7 @@
 //! gain an owner with one compare-and-swap, which fails if the object is dying or long gone.
 
 use crate::sys::atomic::{add_or_alone, exchange_or_alone};
+use crate::sys::debugger::describe;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
@@ -127,6 +128,14 @@ impl State {
 
 #[repr(transparent)]
 pub struct Count(AtomicUsize);
+
+describe!(count {
+    dying: DYING,
+    freed: FREED,
+    owners: OWNERS,
+    generation_step: Generation::STEP,
+    marks: Generation::MARKS
+});
 
 impl Count {
     /// A word that no object is using.

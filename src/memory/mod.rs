@@ -31,6 +31,7 @@ pub mod weak_variable;
 
 pub use ownership::{release, retain};
 
+use crate::sys::debugger::describe;
 use crate::sys::fork::LockSets;
 use crate::sys::thread_exit;
 
@@ -59,3 +60,14 @@ pub static STRIPES: LockSets = LockSets(&[
 
 /// For `fork`: the locks that are taken inside any other.
 pub static LEAF_LOCKS: LockSets = LockSets(&[&side_count::TABLE, &heap::LOCKS]);
+
+describe!(heap {
+    start: heap::Bounds::START,
+    length: heap::Bounds::LENGTH,
+    alignment: heap::ALIGNMENT,
+    header: heap::HEADER_BYTES,
+    slab_bytes: heap::SLAB_BYTES,
+    description: size_of::<heap::Slab>(),
+    reciprocal: heap::Slab::RECIPROCAL;
+    bounds: heap::BOUNDS,
+});

@@ -7,8 +7,10 @@
 use super::count::{Count, Generation, State};
 use crate::arch::machine::without_tag;
 use crate::sys::address_map::{NEIGHBOURHOOD, scatter};
+use crate::sys::debugger::describe;
 use crate::sys::lock::{Mutex, Rank};
 use crate::sys::{Map, fatal, new_map};
+use memoffset::offset_of;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub const STRIPES: usize = 64;
@@ -51,6 +53,16 @@ pub struct Stripe {
 }
 
 pub static TABLE: [Mutex<Stripe>; STRIPES] = [const { Mutex::new(Rank::Memory, Stripe::EMPTY) }; STRIPES];
+
+describe!(side {
+    stripes: STRIPES,
+    stripe_size: size_of::<Mutex<Stripe>>(),
+    records: Mutex::<Stripe>::DATA + offset_of!(Stripe, records),
+    record_size: size_of::<Record>(),
+    count: offset_of!(Record, count),
+    inverted_address: offset_of!(Record, address);
+    table: TABLE,
+});
 
 // ORDERING: whoever asks about an object owns it, so what gave it a record happened before.
 static IS_IN_USE: [AtomicBool; STRIPES] = [const { AtomicBool::new(false) }; STRIPES];

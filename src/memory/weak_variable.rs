@@ -8,6 +8,7 @@ use super::heap::Slot;
 use super::side_count::RecordNumber;
 use crate::model::object::{TAG_MASK, Variable};
 use crate::model::{Id, Object};
+use crate::sys::debugger::describe;
 use crate::sys::{atomic::exchange_or_alone, thread};
 use std::ptr;
 use std::sync::atomic::AtomicUsize;
@@ -20,6 +21,8 @@ const NUMBER_STEP: usize = TAG_MASK + 1;
 
 const _: () = assert!(Slot::NUMBERS <= IN_SIDE_RECORD / NUMBER_STEP);
 const _: () = assert!(RecordNumber::COUNT <= IN_SIDE_RECORD / NUMBER_STEP);
+
+describe!(weak { in_side_record: IN_SIDE_RECORD, number_step: NUMBER_STEP });
 
 /// Names a count word, and the generation in which that word belongs to the object.
 #[derive(Clone, Copy)]

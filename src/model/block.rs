@@ -4,6 +4,8 @@ use super::class::RawClass;
 use super::{Imp, Object};
 use crate::compat::block_classes::{GLOBAL, HEAP};
 use crate::sys::Text;
+use crate::sys::debugger::describe;
+use memoffset::offset_of;
 use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
@@ -22,6 +24,8 @@ pub struct Literal {
     pub invoke: *const c_void,
     descriptor: NonNull<Descriptor>,
 }
+
+describe!(block { code: offset_of!(Literal, invoke) });
 
 /// A block of the runtime's own.
 #[repr(C)]

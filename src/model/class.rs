@@ -3,6 +3,8 @@
 use super::record::{CacheHeader, ClassRecord, ClassState};
 use super::{Flags, Object, Runtime, registry};
 use crate::sys::Text;
+use crate::sys::debugger::describe;
+use memoffset::offset_of;
 use std::ffi::c_char;
 use std::ptr::{self, NonNull, null_mut};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
@@ -20,6 +22,13 @@ pub struct RawClass {
     pub cache: AtomicPtr<()>,
     pub flags: AtomicU64,
 }
+
+describe!(class {
+    superclass: offset_of!(RawClass, superclass),
+    name: offset_of!(RawClass, name),
+    cache: offset_of!(RawClass, cache),
+    flags: offset_of!(RawClass, flags),
+});
 
 /// A class that the runtime itself defines. Non-PIE programs copy these, so the size is fixed.
 #[repr(C)]

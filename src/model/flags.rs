@@ -4,6 +4,7 @@
 //! fast path tests are the top ones, which are clear until then. Bits 16 to 47 are the instance size.
 
 use super::events;
+use crate::sys::debugger::describe;
 use crate::sys::tsan;
 use std::ops::BitOr;
 
@@ -142,6 +143,8 @@ impl Flags {
             .with(Self::FAST_INIT, skippable(Self::CUSTOM_INIT))
     }
 }
+
+describe!(flags { meta: Flags::META.0, hidden: Flags::HIDDEN.0 });
 
 impl BitOr for Flags {
     type Output = Self;

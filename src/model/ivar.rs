@@ -1,6 +1,8 @@
 //! Instance variables.
 
 use crate::sys::Text;
+use crate::sys::debugger::describe;
+use memoffset::offset_of;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 /// Laid out as gnustep-2 emits it, so that those need no copy.
@@ -25,6 +27,8 @@ pub enum Ownership {
     Weak,
     Unretained,
 }
+
+describe!(ivar { name: offset_of!(Ivar, name), types: offset_of!(Ivar, types), offset: offset_of!(Ivar, offset) });
 
 impl Ivar {
     pub fn new(

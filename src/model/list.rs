@@ -1,5 +1,7 @@
 //! An array of metadata records, left where the compiler put it.
 
+use crate::sys::debugger::describe;
+use memoffset::offset_of;
 use std::ptr::NonNull;
 
 /// Records that each begin with a `T`, `stride` bytes apart.
@@ -8,6 +10,13 @@ pub struct List<T> {
     stride: u32,
     len: u32,
 }
+
+describe!(list {
+    size: size_of::<List<()>>(),
+    start: offset_of!(List<()>, start),
+    stride: offset_of!(List<()>, stride),
+    length: offset_of!(List<()>, len),
+});
 
 // SAFETY: a list stands for `&'static [T]`.
 unsafe impl<T: Sync> Send for List<T> {}

@@ -2,7 +2,9 @@
 
 use super::known::KnownSet;
 use super::{List, Object, Sel};
+use crate::sys::debugger::describe;
 use crate::sys::{Map, Text, new_map, tsan};
+use memoffset::offset_of;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
@@ -108,6 +110,13 @@ pub struct MethodSet {
     pub known: KnownSet,
     growth: Option<Box<Growth>>,
 }
+
+describe!(method {
+    lists: offset_of!(MethodSet, lists),
+    imp: offset_of!(Method, imp),
+    name: offset_of!(Method, name),
+    types: offset_of!(Method, types),
+});
 
 #[derive(Default)]
 struct Growth {

@@ -4,6 +4,7 @@ use super::class::RawClass;
 use super::{ClassRef, Flags};
 use crate::compat::block_classes;
 use crate::sys::cold_path;
+use crate::sys::debugger::describe;
 use crate::sys::fatal;
 use std::ffi::c_void;
 use std::ptr::{NonNull, null_mut};
@@ -15,6 +16,8 @@ pub const TAG_MASK: usize = 7;
 
 /// The class of each tag. The messengers read it too.
 pub static TAGGED_CLASSES: [AtomicPtr<RawClass>; TAG_MASK + 1] = [const { AtomicPtr::new(null_mut()) }; TAG_MASK + 1];
+
+describe!(tags { mask: TAG_MASK; classes: TAGGED_CLASSES });
 
 /// Returns false if the tag is out of range or has another class.
 pub fn register_tagged_class(tag: usize, class: ClassRef) -> bool {

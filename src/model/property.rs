@@ -1,6 +1,8 @@
 //! Declared properties.
 
 use crate::sys::Text;
+use crate::sys::debugger::describe;
+use memoffset::offset_of;
 use std::ffi::c_char;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -11,6 +13,8 @@ pub struct Property {
     pub name: Text<'static>,
     attributes: AtomicPtr<c_char>,
 }
+
+describe!(property { name: offset_of!(Property, name), attributes: offset_of!(Property, attributes) });
 
 impl Property {
     pub fn new(name: Text<'static>, attributes: Text<'static>) -> Self {

@@ -7,7 +7,9 @@ use super::class::OwnClass;
 use super::runtime::Guarded;
 use super::{List, Object, Property, Runtime, Sel, memo};
 use crate::compat::dialect::{Behaviour, Dialect};
+use crate::sys::debugger::describe;
 use crate::sys::{Map, Text, fatal, new_map};
+use memoffset::offset_of;
 use std::ptr::{self, NonNull};
 
 #[unsafe(export_name = "_OBJC_CLASS_Protocol")]
@@ -24,6 +26,8 @@ pub struct RawProtocol {
     pub name: Option<Text<'static>>,
     definition: *const Definition,
 }
+
+describe!(protocol { name: offset_of!(RawProtocol, name) });
 
 struct Definition {
     /// The copy that queries return.

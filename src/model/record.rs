@@ -4,7 +4,9 @@ use super::method::MethodSet;
 use super::runtime::Guarded;
 use super::{ClassRef, Flags, Ivar, List, Method, Property, Protocol, Runtime, Sel, known, memo, registry};
 use crate::compat::dialect::{Behaviour, Dialect};
+use crate::sys::debugger::describe;
 use crate::sys::{Map, Text};
+use memoffset::offset_of;
 use std::any::Any;
 use std::ffi::CString;
 use std::ptr::{self, NonNull};
@@ -68,7 +70,7 @@ impl ClassRecord {
     }
 
     pub fn empty_cache(&self) -> *mut () {
-        ptr::from_ref(self).cast_mut().wrapping_byte_add(memoffset::offset_of!(Self, empty_bucket)).cast()
+        ptr::from_ref(self).cast_mut().wrapping_byte_add(offset_of!(Self, empty_bucket)).cast()
     }
 }
 
@@ -87,6 +89,18 @@ pub struct ClassState {
     pub previous_sibling: Option<ClassRef>,
     rare: Option<Box<RareState>>,
 }
+
+describe!(record {
+    before_cache: size_of::<CacheHeader>() - offset_of!(CacheHeader, record),
+    instance_class: offset_of!(ClassRecord, instance_class),
+    state: offset_of!(ClassRecord, state),
+    methods: offset_of!(ClassState, methods),
+    ivars: offset_of!(ClassState, ivars),
+    properties: offset_of!(ClassState, properties),
+    protocols: offset_of!(ClassState, protocols),
+    first_subclass: offset_of!(ClassState, first_subclass),
+    next_sibling: offset_of!(ClassState, next_sibling),
+});
 
 /// What few classes have.
 #[derive(Default)]

@@ -4,7 +4,9 @@ use super::class::RawClass;
 use super::runtime::Guarded;
 use super::shared_table::{Entry, SharedTable, hash_name};
 use super::{ClassRef, Flags, Runtime};
+use crate::sys::debugger::describe;
 use crate::sys::{Map, Text, fatal, hash_of, image, new_map};
+use memoffset::offset_of;
 use std::ffi::CStr;
 use std::ptr::{self, null_mut};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -32,6 +34,8 @@ impl Entry for Named {
 
 /// Names of classes that last for ever. Written under the runtime lock.
 static LASTING: SharedTable<Named> = SharedTable::new();
+
+describe!(registry { entry_class: offset_of!(Named, class); table: LASTING });
 
 /// Names of classes made at run time. Freeing an entry rules out reading it without the lock.
 static DISPOSABLE: Guarded<Map<Box<[u8]>, ClassRef>> = Guarded::new(new_map());

@@ -18,6 +18,7 @@ impl Runtime {
 
 /// Data that belongs to the runtime lock but lives beside what it describes.
 #[derive(Default)]
+#[repr(transparent)]
 pub struct Guarded<T>(UnsafeCell<T>);
 
 // SAFETY: every access borrows the one `Runtime`, with the same mutability.

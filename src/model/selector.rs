@@ -15,8 +15,11 @@ mod identity;
 use super::shared_table::{Entry, SharedTable, hash_name};
 use super::{encoding, known};
 use crate::compat::dialect::{Behaviour, Dialect};
+use crate::sys::debugger::{self, describe};
+use crate::sys::image::Image;
 use crate::sys::lock::{Mutex, MutexGuard, Rank};
-use crate::sys::{Text, hash_of, new_map};
+use crate::sys::{Text, hash_of, new_map, pages};
+use memoffset::offset_of;
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::ops::Range;
@@ -70,6 +73,8 @@ pub struct Name {
     first_types: AtomicPtr<c_char>,
     variants: AtomicPtr<Variant>,
 }
+
+describe!(selector { marks: NOT_AN_ADDRESS, inverse: SPREAD_INVERSE, text: offset_of!(Name, text) });
 
 /// A name with one spelling of types.
 #[repr(C)]
@@ -282,6 +287,27 @@ impl Sel {
             selectors.note_types(self, copy);
             copy
         })
+    }
+
+    /// lldb compiles an expression's selectors as gnustep-2 does, into memory of its own, and registers
+    /// none. This registers such a one, before its first word can be taken for a key.
+    #[inline(always)]
+    pub fn adopt_if_from_debugger(self) {
+        #[cold]
+        #[inline(never)]
+        fn adopt(selector: Sel) {
+            let word = &selector.raw().key;
+            let name = word.load(Relaxed);
+            if Image::at(selector.address()).is_none() && pages::is_readable(name.addr()) && debugger::is_attached() {
+                // SAFETY: until it is registered, a selector's first word is its name.
+                let key = Sel::register(unsafe { CStr::from_ptr(name) }).key();
+                word.store(ptr::without_provenance_mut(key), Relaxed);
+            }
+        }
+
+        if self.key() & NOT_AN_ADDRESS == 0 {
+            adopt(self);
+        }
     }
 
     /// Whether `word`, the first of something that may be a selector, is a key.

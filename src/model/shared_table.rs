@@ -3,6 +3,8 @@
 //! Entries are never removed. Outgrown arrays are never freed, since a reader may be in one; they
 //! add up to less than the live array.
 
+use crate::sys::debugger::describe;
+use memoffset::offset_of;
 use std::ptr::{self, null_mut};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
@@ -31,6 +33,7 @@ fn tag_of(hash: u32) -> usize {
 }
 
 /// At most half full, so every probe ends.
+#[repr(transparent)]
 struct Cells<T>(Box<[AtomicPtr<T>]>);
 
 impl<T: Entry> Cells<T> {
@@ -64,6 +67,8 @@ pub struct SharedTable<T> {
     cells: AtomicPtr<Cells<T>>,
     len: AtomicUsize,
 }
+
+describe!(table { cells: offset_of!(SharedTable<()>, cells), length: offset_of!(SharedTable<()>, len), tag: TAG });
 
 impl<T: Entry> SharedTable<T> {
     pub const fn new() -> Self {

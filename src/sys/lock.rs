@@ -266,6 +266,9 @@ pub struct Mutex<T> {
 unsafe impl<T: Send> Sync for Mutex<T> {}
 
 impl<T> Mutex<T> {
+    /// For the debugger scripts.
+    pub const DATA: usize = std::mem::offset_of!(Self, data);
+
     pub const fn new(rank: Rank, data: T) -> Self {
         Self { raw: RawLock::new(), rank, data: UnsafeCell::new(data) }
     }

@@ -4,6 +4,7 @@ pub mod address_map;
 pub mod allocator;
 pub mod atomic;
 pub mod checkers;
+pub mod debugger;
 pub mod fork;
 pub mod image;
 pub mod lock;

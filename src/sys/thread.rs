@@ -4,6 +4,8 @@
 //! comes out of a reserve in which glibc allows each library 144 bytes, so anything else goes in
 //! `per_thread`. Every field starts as zero.
 
+use super::debugger::describe;
+use memoffset::offset_of;
 use std::arch::global_asm;
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -40,6 +42,12 @@ pub struct PoolState {
     pub is_open: Cell<bool>,
     pub has_warned: Cell<bool>,
 }
+
+describe!(pool {
+    objects: offset_of!(Thread, pool) + offset_of!(PoolState, objects),
+    length: offset_of!(Thread, pool) + offset_of!(PoolState, len);
+    thread_offset: super::debugger::THREAD_STATE,
+});
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]

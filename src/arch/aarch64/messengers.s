@@ -151,6 +151,7 @@ ENTRY objc_messenger_miss
     .cfi_restore x30
     hint #29                            // autiasp
     .cfi_negate_ra_state
+objc_messenger_miss_ends:               // where a debugger waits to see which code is chosen
     br x17
 END objc_messenger_miss
 

@@ -35,11 +35,11 @@ std::arch::global_asm!(
     ".cfi_endproc",
     ".size objc_block_trampolines, . - objc_block_trampolines",
     ".popsection",
-    ".pushsection .rodata.objc_block_template,\"a\",%progbits",
+    ".pushsection .rodata.objc_block_templates,\"a\",%progbits",
     ".p2align 2",
-    ".globl objc_block_template",
-    ".hidden objc_block_template",
-    "objc_block_template:",
+    ".globl objc_block_templates",
+    ".hidden objc_block_templates",
+    "objc_block_templates:",
     "1: bti c",
     "mov x1, x0",
     "ldr x0, 1b + {distance}",
@@ -59,9 +59,9 @@ pub const SHIFTS_FOR_RESULT: bool = false;
 /// A trampoline whose cell is [`CELL_DISTANCE`] after it, wherever it is copied.
 pub fn template(_form: Form) -> Slot {
     unsafe extern "C" {
-        safe static objc_block_template: Slot;
+        safe static objc_block_templates: Slot;
     }
-    objc_block_template
+    objc_block_templates
 }
 
 /// Makes instruction fetch on every core see newly written code.

@@ -237,6 +237,7 @@ ENTRY objc_messenger_miss
     leave
     .cfi_def_cfa rsp, 8
     .cfi_restore rbp
+objc_messenger_miss_ends:               // where a debugger waits to see which code is chosen
     jmp r11
 END objc_messenger_miss
 

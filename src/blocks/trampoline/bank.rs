@@ -6,6 +6,7 @@
 
 use super::{Form, cpu};
 use crate::model::block::Block;
+use crate::sys::debugger::describe;
 use std::ffi::c_void;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Relaxed, Release};
@@ -22,6 +23,14 @@ pub static BUILT_IN_CELLS: [AtomicPtr<c_void>; BUILT_IN_PLAIN + BUILT_IN_SHIFTED
 
 /// From a mapped trampoline to its cell. It is the largest page size of either CPU.
 pub const CELL_DISTANCE: usize = 64 * 1024;
+
+describe!(trampolines {
+    stride: STRIDE,
+    built_in: BUILT_IN_PLAIN + BUILT_IN_SHIFTED,
+    forms: 1 + cpu::SHIFTS_FOR_RESULT as usize,
+    cell_distance: CELL_DISTANCE;
+    cells: BUILT_IN_CELLS,
+});
 
 #[derive(Clone, Copy)]
 pub struct Bank {

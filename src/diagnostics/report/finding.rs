@@ -56,5 +56,6 @@ impl Finding {
             fields.push((verb, stack.json()));
         }
         super::write(self.kind, &text, Json::Object(fields));
+        crate::sys::debugger::objc_diagnostics_reported();
     }
 }

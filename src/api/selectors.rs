@@ -26,7 +26,8 @@ pub extern "C" fn sel_registerName(name: Str<'_>) -> Selector {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sel_getUid(name: Str<'_>) -> Selector {
-    register(name)
+    // Keeps an address of its own, by which `in_gdb/native_sends.py` knows a call from gdb's parser.
+    register(std::hint::black_box(name))
 }
 
 #[unsafe(no_mangle)]

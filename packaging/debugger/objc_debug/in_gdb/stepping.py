@@ -1,0 +1,193 @@
+"""Makes `step` enter the method that a send reaches.
+
+gdb does the stepping, and passes over the runtime as it does over any code without source. For the
+length of a step there are hidden breakpoints on the functions that send. Each works out the
+method and puts another there, which ends the step.
+
+gdb collects the breakpoints of a stop before it asks any of them, so one may add or disable others.
+They are deleted only when the step is over.
+"""
+
+import inspect
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+import gdb
+
+from .. import sends
+from ..classes import Runtime
+from ..commands import STEP_HELP
+from . import images
+from .program import loaded_runtime
+
+
+@lru_cache(maxsize=1)
+def _senders(runtime: Runtime) -> dict[int, sends.Sender]:
+    named = [(runtime.program.symbol(name), name) for name in sends.SENDERS]
+    copies = gdb.execute(f"info functions -q ^{sends.INLINE_PREFIX}objc_", to_string=True)
+    named += [(int(at, 16), name) for at, name in re.findall(r"(0x\w+) +(\w+)$", copies, re.MULTILINE)]
+    return {at: sender for at, name in named if at and (sender := sends.sender_named(name))}
+
+
+class Trap(gdb.Breakpoint):
+    def __init__(self, address: int, on_hit: Callable[[], bool]) -> None:
+        super().__init__(f"*{address:#x}", internal=True)
+        self.silent, self.thread, self._on_hit = True, gdb.selected_thread().global_num, on_hit
+
+    def stop(self) -> bool:
+        return self._on_hit()
+
+
+class Step:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime, self._traps = runtime, list[Trap]()
+        self._frame = _physical(gdb.newest_frame())
+        self.has_arrived = self.has_returned_to_runtime = False
+        self._entries = [self._trap(address, self._on_send) for address in _senders(runtime)]
+        caller = self._frame.older()
+        if caller and images.is_in_runtime(caller.pc()):
+            self._trap(caller.pc(), self._on_return_to_runtime)
+
+    def _trap(self, address: int, on_hit: Callable[[], bool]) -> Trap:
+        self._traps.append(Trap(address, on_hit))
+        return self._traps[-1]
+
+    def end(self) -> None:
+        for trap in self._traps:
+            if trap.is_valid():
+                trap.delete()
+
+    def _watch_sends(self, is_on: bool) -> None:
+        for trap in self._entries:
+            trap.enabled = is_on
+
+    def _on_send(self) -> bool:
+        program, sender = self._runtime.program, gdb.newest_frame()
+        returns_to = sends.return_address(program)
+        if images.has_own_source(returns_to):
+            reached = sends.code_reached(self._runtime, _senders(self._runtime)[sender.pc()])
+            for code in reached or ():
+                self._stop_in(code)
+            if reached is None and (miss_ends := program.symbol(sends.MISS_ENDS)):
+                self._trap(miss_ends, self._on_miss)
+        # Code that is being stepped over may send millions of messages.
+        resumes = sender.older()
+        while resumes and _physical(resumes) != self._frame:
+            resumes = resumes.older()
+        if resumes:
+            self._watch_sends(False)
+            self._trap(resumes.pc(), self._on_resume)
+        return False
+
+    def _on_resume(self) -> bool:
+        if _physical(gdb.newest_frame()) == self._frame:
+            self._watch_sends(True)
+        return False
+
+    def _on_miss(self) -> bool:
+        caller = gdb.newest_frame().older()
+        if caller and _physical(caller) == self._frame:
+            self._stop_in(sends.code_chosen(self._runtime))
+        return False
+
+    def _stop_in(self, code: int) -> None:
+        if images.has_own_source(code):
+            self._trap(images.after_prologue(code), self._on_arrival)
+
+    def _on_arrival(self) -> bool:
+        self.has_arrived = True
+        return True
+
+    def _on_return_to_runtime(self) -> bool:
+        self.has_returned_to_runtime = not self._frame.is_valid()
+        return self.has_returned_to_runtime
+
+
+def _physical(frame: gdb.Frame) -> gdb.Frame:
+    while frame.type() == gdb.INLINE_FRAME and (caller := frame.older()):
+        frame = caller
+    return frame
+
+
+class Stepper:
+    def __init__(self) -> None:
+        self._step: Step | None = None
+        self._must_leave_runtime = False
+
+    def begin(self) -> None:
+        self.end()
+        runtime, thread = loaded_runtime(), gdb.selected_thread()
+        if runtime and runtime.program.can_call() and thread and thread.is_stopped():
+            if images.has_own_source(gdb.newest_frame().pc()):
+                self._step = Step(runtime)
+
+    def end(self, _event: object = None) -> None:
+        step, self._step = self._step, None
+        self._must_leave_runtime = step is not None and step.has_returned_to_runtime
+        if step:
+            step.end()
+            if step.has_arrived:
+                gdb.write(re.sub(r"^#0 +(0x\w+ in )?", "", gdb.execute("frame", to_string=True)))
+
+    def leave_runtime(self) -> None:
+        """After the end of a method that the runtime called, as it does `-dealloc`."""
+        if not self._must_leave_runtime:
+            return
+        self._must_leave_runtime = False
+        frame = gdb.newest_frame()
+        while (caller := frame.older()) and not images.has_own_source(caller.pc()):
+            frame = caller
+        if caller:
+            frame.select()
+        gdb.execute("finish" if caller else "continue")
+
+
+class Hook(gdb.Command):
+    """For libobjc-rs, from hook-step and hookpost-step.
+    Usage: objc-step-hook before|after"""
+
+    def __init__(self, stepper: Stepper) -> None:
+        super().__init__("objc-step-hook", gdb.COMMAND_OBSCURE)
+        self._actions = {"before": stepper.begin, "after": stepper.leave_runtime}
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        if argument not in self._actions:
+            raise gdb.GdbError("Usage: objc-step-hook before|after")
+        self._actions[argument]()
+
+
+class ObjcStep(gdb.Command):
+    __doc__ = inspect.cleandoc(STEP_HELP)
+
+    def __init__(self, stepper: Stepper) -> None:
+        super().__init__("objc-step", gdb.COMMAND_RUNNING)
+        self._stepper = stepper
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        if argument:
+            raise gdb.GdbError("objc-step takes no arguments")
+        try:
+            self._stepper.begin()
+            gdb.execute("step")
+            self._stepper.leave_runtime()
+        except gdb.error as error:
+            self._stepper.end()
+            raise gdb.GdbError(str(error)) from error
+
+
+def _is_defined(command: str) -> bool:
+    return command in gdb.execute(f"complete {command}", to_string=True).split()
+
+
+def install() -> None:
+    stepper = Stepper()
+    Hook(stepper)
+    ObjcStep(stepper)
+    gdb.events.stop.connect(stepper.end)
+    gdb.events.exited.connect(stepper.end)
+    gdb.execute("skip -rfunction ^objc(_nsobject)?::", to_string=True)
+    # The user's own hooks stay.
+    for hook, moment in (("hook-step", "before"), ("hookpost-step", "after")):
+        if not _is_defined(hook):
+            gdb.execute(f"define {hook}\nobjc-step-hook {moment}\nend")

@@ -1,0 +1,16 @@
+"""The runtime's files, as a debugger meets them."""
+
+import os
+import re
+
+# From share/libobjc-rs/objc_debug to where `make install` puts debug information.
+DEBUG_FOLDER = os.path.normpath(os.path.join(os.path.realpath(__file__), "../../../../lib/debug"))
+# The diagnostics call this after each report of a zombie or a failed check.
+REPORTED = "objc_diagnostics_reported"
+
+_LIBRARY = re.compile(r"lib(objc|objc-nsobject|objfwrt|BlocksRuntime)\.so[.\d]*")
+
+
+def is_runtime_library(path: str) -> bool:
+    """Under any of the names by which a program may load it."""
+    return bool(_LIBRARY.fullmatch(os.path.basename(path)))

@@ -1,0 +1,42 @@
+"""The objects that the selected thread has autoreleased, oldest first."""
+
+from . import messages
+from .classes import Runtime
+from .ivars import members
+from .layout import items
+from .objects import identify
+from .program import WORD, Error
+
+
+def autoreleased(runtime: Runtime) -> list[int]:
+    layout, program = runtime.layout, runtime.program
+    thread_pointer = program.register("fs_base" if program.is_x86() else "tpidr")
+    state = (thread_pointer + layout.static("pool.&thread_offset")) % (1 << 64)
+    entries = list(items(layout.field(state, "pool.objects"), layout.field(state, "pool.length"), WORD))
+    if pool_class := layout.static("foundation.&own_pools"):
+        entries += _in_foundation_pools(runtime, pool_class)
+    return [program.word(entry) for entry in entries]
+
+
+def _in_foundation_pools(runtime: Runtime, pool_class: int) -> list[int]:
+    """Debian's Foundation has pools of its own. <Foundation/NSAutoreleasePool.h> has their layout."""
+    program = runtime.program
+    if not program.can_call():
+        raise Error("this Foundation keeps its own pools, which cannot be found in a core dump")
+    pool = messages.send(runtime, identify(runtime, pool_class), "currentPool").word
+    entries: list[int] = []
+    seen = set()
+    while pool:
+        ivars = {member.name: member.address for member in members(identify(runtime, pool))}
+        if pool in seen or not {"_parent", "_released_head"} <= ivars.keys():
+            raise Error(f"the pool at {pool:#x} is damaged, or from an unknown Foundation")
+        seen.add(pool)
+        own: list[int] = []
+        chunk = program.word(ivars["_released_head"])
+        while chunk and chunk not in seen:
+            seen.add(chunk)
+            # Each has the next one, its capacity, its count and then its objects.
+            own += items(chunk + 16, program.integer(chunk + 12, 4), WORD)
+            chunk = program.word(chunk)
+        entries, pool = own + entries, program.word(ivars["_parent"])
+    return entries

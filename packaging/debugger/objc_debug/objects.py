@@ -8,6 +8,8 @@ from .program import WORD, Unreadable
 
 # What `objc-run --zombies` and the Foundation turn a freed object into.
 ZOMBIE_CLASSES = ("_FreedObject", "NSZombie")
+# In debug information, a block's own fields come before what it captured.
+BLOCK_HEADER_FIELDS = 5
 BLOCK_ROOTS = ("_NSBlock", "NSBlock")
 
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from enum import Enum, auto
 
 WORD = 8
 LONGEST_NAME = 4096
@@ -16,6 +17,16 @@ class Error(Exception):
 class Unreadable(Error):
     def __init__(self, address: int) -> None:
         super().__init__(f"cannot read memory at {address:#x}")
+
+
+class Role(Enum):
+    """What a debugger's type stands for."""
+
+    # Also a class or a block.
+    OBJECT = auto()
+    SELECTOR = auto()
+    # What an object pointer points to.
+    INSTANCE = auto()
 
 
 @dataclass(frozen=True)

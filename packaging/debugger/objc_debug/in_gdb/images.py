@@ -43,26 +43,27 @@ def has_own_source(address: int) -> bool:
     return not is_in_runtime(address) and gdb.find_pc_line(address).symtab is not None
 
 
-def function_at(address: int) -> gdb.Symbol | None:
-    """The outermost one, if others were inlined there."""
+def _outermost_block(address: int) -> gdb.Block | None:
+    """The function's, whatever was inlined there."""
     try:
         block = gdb.block_for_pc(address)
     except RuntimeError:
         return None
-    function = None
-    while block:
-        function, block = block.function or function, block.superblock
-    return function
+    outermost = None
+    while block is not None:
+        outermost, block = block if block.function else outermost, block.superblock
+    return outermost
+
+
+def function_at(address: int) -> gdb.Symbol | None:
+    block = _outermost_block(address)
+    return block.function if block else None
 
 
 def after_prologue(address: int) -> int:
-    function = function_at(address)
-    if function is None or int(function.value().address) != address or "'" in function.name:
+    """Compilers begin a function's second row in the line table there."""
+    block, file = _outermost_block(address), gdb.find_pc_line(address).symtab
+    if block is None or file is None or block.start != address:
         return address
-    try:
-        _, places = gdb.decode_line(f"'{function.name}'")
-    except gdb.error:
-        return address
-    # Other functions may have the same name.
-    same = (place.pc for place in places or () if (it := function_at(place.pc)) and it.value().address == address)
-    return next(same, address)
+    rows = sorted(row.pc for row in file.linetable() if block.start <= row.pc < block.end)
+    return rows[1] if len(rows) > 1 else address

@@ -10,9 +10,9 @@ import gdb
 
 from ..classes import Runtime
 from ..layout import NoRuntime
-from ..program import WORD, Error, Member, Program, Unreadable, Value
+from ..program import WORD, Error, Member, Program, Role, Unreadable, Value
 from . import images, ivar_values
-from .types import Role, role_of
+from .types import role_of
 
 
 class GdbProgram(Program):
@@ -70,7 +70,7 @@ class GdbProgram(Program):
 
     def evaluate(self, expression: str) -> Value:
         try:
-            with _in_c(), _undisturbed():
+            with _in_c() if "rust" in _language() else nullcontext(), _undisturbed():
                 return _result(gdb.parse_and_eval(expression))
         except gdb.error as error:
             raise Error(str(error)) from error
@@ -106,18 +106,21 @@ def _setting(name: str, value: str, earlier: str) -> Iterator[None]:
         gdb.execute(f"set {name} {earlier}", to_string=True)
 
 
+def _language() -> str:
+    return gdb.execute("show language", to_string=True)
+
+
 def _in_c() -> AbstractContextManager[None]:
-    """Expressions are in Rust while one of the runtime's own frames is selected."""
-    is_rust = "rust" in gdb.execute("show language", to_string=True)
-    return _setting("language", "c", str(gdb.parameter("language"))) if is_rust else nullcontext()
+    """In Rust a bare symbol is unknown, and in Objective-C gdb asks the program if it is a class."""
+    return _setting("language", "c", str(gdb.parameter("language")))
 
 
 @contextmanager
 def _undisturbed() -> Iterator[None]:
     """Calls made meanwhile pass every breakpoint, and are taken back if they crash."""
-    # Later versions spell it with hyphens.
-    unwind = gdb.execute("complete set unwind-on-signal", to_string=True).removeprefix("set ").strip()
-    unwind = unwind or "unwindonsignal"
+    # Later versions of gdb spell it with hyphens, and warn of the other spelling.
+    spellings = gdb.execute("complete set unwind", to_string=True).split()
+    unwind = "unwind-on-signal" if "unwind-on-signal" in spellings else "unwindonsignal"
     with ExitStack() as undo:
         undo.enter_context(_setting(unwind, "on", "on" if gdb.parameter(unwind) else "off"))
         for each in (*gdb.breakpoints(), *internal_breakpoints):

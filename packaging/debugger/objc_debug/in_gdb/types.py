@@ -1,18 +1,9 @@
 """Tells the types of Objective-C from those of C, which gdb does not."""
 
-from enum import Enum, auto
-
 import gdb
 
 from ..classes import Runtime
-
-
-class Role(Enum):
-    # Also a class or a block.
-    OBJECT = auto()
-    SELECTOR = auto()
-    # What an object pointer points to.
-    INSTANCE = auto()
+from ..program import Role
 
 
 def role_of(runtime: Runtime, type: gdb.Type) -> Role | None:

@@ -7,15 +7,13 @@ import gdb
 from .. import summary
 from ..classes import Runtime
 from ..ivars import members
-from ..objects import Kind, block_code, identify
-from ..program import Error
+from ..objects import BLOCK_HEADER_FIELDS, Kind, block_code, identify
+from ..program import Error, Role
 from . import images, ivar_values
 from .program import loaded_runtime, runtime, word_of
-from .types import Role, role_of
+from .types import role_of
 
 Children = Iterator[tuple[str, gdb.Value | str]]
-# A block literal's own fields come before what it captured.
-BLOCK_HEADER_FIELDS = 5
 
 
 class Text:

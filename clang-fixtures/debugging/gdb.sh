@@ -1,0 +1,20 @@
+#!/bin/bash
+# Values, messages, steps and breakpoints in gdb, on a process and on its core dump.
+# test-needs: native
+# test-timeout: 180
+# test-case: gnustep-2-arc
+# test-case: gnustep-2-manual
+# test-case: apple-arc
+# test-case: apple-manual
+# test-case: gcc-abi
+# test-case: gcc-itself
+# test-case: slot-lookups
+# test-case: inline
+# test-case: traced
+# test-case: breakpoints
+# test-case: zombie
+set -euo pipefail
+debugger=gdb
+# shellcheck source=clang-fixtures/debugging/support/kennel.sh
+source "$ROOT/clang-fixtures/debugging/support/kennel.sh"
+check_case "$1"

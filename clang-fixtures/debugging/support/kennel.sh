@@ -1,0 +1,178 @@
+# What either debugger must say of parts/kennel.m.
+# shellcheck shell=bash
+# shellcheck source=clang-fixtures/debugging/support/converse.sh
+source "$ROOT/clang-fixtures/debugging/support/converse.sh"
+source=$parts/kennel.m
+has_blocks=true
+
+# Usage: ask_value VARIABLE PATTERN ...
+ask_value() { if [[ $debugger == gdb ]]; then ask "print $1" "${@:2}"; else ask "frame variable $1" "${@:2}"; fi; }
+
+# None of these calls into the program.
+ask_of_memory() {
+  local ivars=('_age = 3\b' '_name = \S+ @"Rex"' '_weight = 7.5' '_isGood = 1' '_mood = -2' 'x = 1, y = 2, z = 3'
+    '_walks = .*\b9\b' '_trick = .*@selector\(speak\)' '_kind = \S+ class Dog' "_friend = .*weak $address Animal")
+  ask_value '*dog' '= Dog\b' "${ivars[@]}"
+  ask_value '*animal' '= Dog\b' "${ivars[@]}"
+  ask_gdb 'print *anything' '= Dog\b' "${ivars[@]}"
+  ask_lldb 'frame variable --ptr-depth 1 anything weak' "${ivars[@]}" '(?s)_age = 3.*_age = 3'
+  ask_lldb 'frame variable anything->_age' '= 3$'
+  # shellcheck disable=SC2016
+  ask_gdb 'print $ivar(weak, "_age")' '= 3$'
+  ask_value animal "= $address Dog$"
+  ask_value kind ' class Dog$'
+  ask_value trick ' @selector\(weightTimes:plus:\)$'
+  ask_value tiny ' @"Rex"$'
+  ask_value constant ' @"Rex the \\"second\\""$'
+  ask_value wide ' @"Žofka"$'
+  ask_value weak " weak $address Dog$"
+  ask_value cleared ' weak nil$'
+  ask_value nothing ' nil$'
+  ask_value freed ' <freed Animal>$'
+  ask_value wild '1230 <not an object>$'
+  ask_value text ' <not an object>$'
+  ask_value wild_selector ' <not a selector>$'
+  if $has_blocks; then
+    local captures=('\^__main_block_invoke at kennel.m:\d+' "cat = $address Animal" 'shared = 41' 'count = [12]')
+    ask_gdb 'print block' "${captures[@]}"
+    ask_lldb 'frame variable --ptr-depth 1 block' "${captures[@]}"
+  fi
+  ask 'po dog->_age' '^3$'
+  ask 'po dog->_friend->_age' '^12$'
+  ask 'po freed' '<freed Animal>$'
+  ask 'po nothing' '^nil$'
+  ask objc-pool "^2 autoreleased objects\\n  $address Animal\\n  $address Leash$"
+  ask 'objc-class Dog' '^Dog : Animal : NSObject$' '^protocols:\n  Pet$' '^  double _weight, at offset 24$' \
+    '^  - \(double\)weightTimes:\(float\) plus:\(int\) runs ' '^  - \(int\)fetch runs fetch at kennel.m:'
+  ask 'objc-class Animal' '^  \+ \(int\)legs runs '
+  ! $has_blocks || ask 'objc-class Animal' '^properties:\n  age, with attributes Ti,R'
+  ask 'objc-class Made "at" run time' '^Made "at" run time : Dog : '
+  ask 'objc-class Cat' 'there is no class named Cat'
+}
+
+ask_of_messages() {
+  # The breakpoint must not stop a message from the debugger.
+  ask 'objc-break -[Dog description]'
+  ask 'po weak' '^a good dog$'
+  ask 'po cat' "^<Animal: $address>$"
+  ask 'po [dog weightTimes:2 plus:[Dog legs]]' '^19$'
+  ask 'po [dog.description isEqualToString:@"a good dog"]' '^1$'
+  ask 'po [dog respondsToSelector:@selector(nap)]' '^1$'
+  ask 'po [dog bark]' 'there is no method -\[Dog bark\]'
+  ask 'po [freed speak]' 'cannot send speak to \S+ <freed Animal>'
+  ask 'po [dog fail]' 'threw an exception of class Dog'
+  ask_gdb 'print [dog speak]' 'use po' "Can't find selector"
+  if $has_blocks; then
+    ask_lldb 'print (int)[dog speak]' '\b11$'
+    ask_lldb 'print (int)[dog bark]' 'unrecognized selector' 'returned to the state before'
+  fi
+  ask objc-pool '^2 autoreleased objects'
+}
+
+# Usage: ask_step FROM TO [PATTERN ...]
+ask_step() {
+  break_at "$1"
+  ask continue "$(stop_at "$1")"
+  ask "$step" "$(stop_at "$2")" "${@:3}"
+}
+
+# Usage: ask_of_steps COMMAND
+ask_of_steps() {
+  step=$1
+  ask_step uncached 'Dog speak' "self=$address Dog, _cmd=.*@selector\\(speak\\)"
+  ask "$step" "$(stop_at 'Animal speak')"
+  ask_step cached 'Dog speak'
+  ask "$step" "$(stop_at 'Animal speak')"
+  ask_step 'class method' legs
+  ask_step structure bed
+  ask_step nil 'no source'
+  ask "$step" "$(stop_at swizzled)"
+  ask "$step" "$(stop_at nap)"
+  ask_step added fetch
+  ask_step forwarded bed
+  ! $has_blocks || ask_step 'block method' block
+  ask_step allocation init
+  ask "$step"
+  ask "$step"
+  # Under some ABIs this returns through the runtime.
+  ask "$step" send_messages '!\.rs:\d+\n\d+\t'
+}
+
+start() {
+  break_at ready
+  ask run "$(stop_at ready)"
+}
+
+finish() { ask continue 'finished with a sum' 'exited (normally|with status = 0 )'; }
+
+# Usage: check_abi STEP_COMMAND ABI [FLAG ...]
+check_abi() {
+  [[ $2 != gcc-itself ]] || has_blocks=false
+  build "$2" libobjc-nsobject "${@:3}"
+  start
+  ask_of_memory
+  ask_of_messages
+  ask_of_steps "$1"
+  finish
+  converse ./program
+
+  ask_gdb 'frame function main'
+  ask_lldb 'script lldb.thread.SetSelectedFrame(next(it.idx for it in lldb.thread if it.name == "main"))'
+  ask_of_memory
+  ask 'po dog' "^$address Dog$"
+  ask 'po [dog speak]' 'a core dump cannot'
+  converse_about_core ./program abort
+}
+
+# Usage: check_steps ABI PACKAGE [OBJC_RUN_OPTION ...]
+check_steps() {
+  build "$1" "$2"
+  start
+  ask_of_steps step
+  finish
+  converse "${@:3}" ./program
+}
+
+check_breakpoints() {
+  build gnustep-2.2 libobjc-nsobject
+  ask 'objc-break -[Dog speak]' 'libobjc-rs is not loaded'
+  start
+  ask "objc-break '+[Dog legs]'" 'runs \+\[Animal legs\] at kennel.m'
+  ask 'objc-break -[Made "at" run time sleep]' 'runs -\[Dog nap\] at kennel.m'
+  ask 'objc-break -[Dog wag]' 'runs __main_block_invoke'
+  ask 'objc-break -[Dog bark]' 'there is no method -\[Dog bark\]'
+  ask 'objc-break speak' 'needs a method, such as'
+  ask continue "$(stop_at legs)"
+  ask continue "$(stop_at nap)"
+  ask "$([[ $debugger == gdb ]] && echo 'print _cmd' || echo 'frame variable _cmd')" '@selector\(sleep\)'
+  ask 'po _age' '^3$'
+  ask continue "$(stop_at block)"
+  finish
+  converse ./program
+}
+
+check_zombie() {
+  build gnustep-2.2 libobjc-nsobject
+  ask run '-\[Animal speak\] reached the Animal' '!SIGABRT'
+  ask bt "main.* at .*kennel.m:$(line_of zombie)" '\.rs:\d+'
+  ask_gdb 'print freed' ' <freed \w+>$'
+  ask continue SIGABRT
+  converse --zombies ./program zombie
+}
+
+check_case() {
+  case $1 in
+    gnustep-2-arc) check_abi step gnustep-2.2 -fobjc-arc ;;
+    gnustep-2-manual) check_abi objc-step gnustep-2.2 ;;
+    apple-arc) check_abi objc-step macosx-10.15 -fobjc-arc ;;
+    apple-manual) check_abi step macosx-10.15 ;;
+    gcc-abi) check_abi step gcc ;;
+    gcc-itself) check_abi objc-step gcc-itself ;;
+    slot-lookups) check_steps gnustep-1.5 libobjc-nsobject ;;
+    inline) check_steps macosx-10.15 'libobjc-inline libobjc-nsobject' ;;
+    traced) check_steps objfw libobjc-nsobject --trace '-[Dog *]' ;;
+    breakpoints) check_breakpoints ;;
+    zombie) check_zombie ;;
+    *) echo "there is no case named $1" >&2; exit 1 ;;
+  esac
+}

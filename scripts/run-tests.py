@@ -125,7 +125,7 @@ def main() -> int:
     if not jobs:
         sys.exit(f"no test matches {' '.join(options.filters)!r}")
 
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
     builder = Builder(toolchain)
     counts: Counter[Outcome] = Counter()
     under = f" under {options.checker}" if options.checker else ""

@@ -83,15 +83,13 @@ typedef struct { long x, y, z; } Place;
 @end
 
 @implementation Dog
-- (id)init
-{
-	self = [super init]; /* at init */
-	return self;
-}
 - (int)speak
 {
 	return [super speak] + 10; /* at Dog speak */
 }
+- (id)init
+{
+	return self; /* at init */ }
 - (Place)bed
 {
 	return _bed; /* at bed */

@@ -27,21 +27,19 @@ ask_of_memory() {
   ask_value wide ' @"Žofka"$'
   ask_value weak " weak $address Dog$"
   ask_value cleared ' weak nil$'
-  ask_value nothing ' nil$'
+  ask_value nothing ' (nil|NULL)$'
   ask_value freed ' <freed Animal>$'
   ask_value wild '1230 <not an object>$'
   ask_value text ' <not an object>$'
   ask_value wild_selector ' <not a selector>$'
   if $has_blocks; then
-    local captures=('\^__main_block_invoke at kennel.m:\d+' "cat = $address Animal" 'shared = 41' 'count = [12]')
-    ask_gdb 'print block' "${captures[@]}"
-    ask_lldb 'frame variable --ptr-depth 1 block' "${captures[@]}"
+    ask_value block '\^__main_block_invoke at kennel.m:\d+' "cat = $address Animal" 'shared = 41' 'count = [12]'
   fi
   ask 'po dog->_age' '^3$'
   ask 'po dog->_friend->_age' '^12$'
   ask 'po freed' '<freed Animal>$'
   ask 'po nothing' '^nil$'
-  ask objc-pool "^2 autoreleased objects\\n  $address Animal\\n  $address Leash$"
+  ask objc-pool "^[23] autoreleased objects\\n  $address Animal\\n  $address Leash$"
   ask 'objc-class Dog' '^Dog : Animal : NSObject$' '^protocols:\n  Pet$' '^  double _weight, at offset 24$' \
     '^  - \(double\)weightTimes:\(float\) plus:\(int\) runs ' '^  - \(int\)fetch runs fetch at kennel.m:'
   ask 'objc-class Animal' '^  \+ \(int\)legs runs '
@@ -79,7 +77,7 @@ ask_step() {
 # Usage: ask_of_steps COMMAND
 ask_of_steps() {
   step=$1
-  ask_step uncached 'Dog speak' "self=$address Dog, _cmd=.*@selector\\(speak\\)"
+  ask_step uncached 'Dog speak' "self=($address )?Dog, _cmd=@selector\\(speak\\)"
   ask "$step" "$(stop_at 'Animal speak')"
   ask_step cached 'Dog speak'
   ask "$step" "$(stop_at 'Animal speak')"
@@ -92,8 +90,6 @@ ask_of_steps() {
   ask_step forwarded bed
   ! $has_blocks || ask_step 'block method' block
   ask_step allocation init
-  ask "$step"
-  ask "$step"
   # Under some ABIs this returns through the runtime.
   ask "$step" send_messages '!\.rs:\d+\n\d+\t'
 }

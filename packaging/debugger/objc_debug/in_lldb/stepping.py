@@ -16,7 +16,8 @@ from .program import loaded_runtime, runtime
 
 
 class Plan:
-    def __init__(self, plan: SBThreadPlan, _arguments: object, _session: object) -> None:
+    def __init__(self, plan: SBThreadPlan, *_: object) -> None:
+        """Versions of lldb differ in what else they pass."""
         self._plan, self._target = plan, plan.GetThread().process.target
         self._breakpoints: list[int] = []
         # While the thread runs freely: where the step would end, and where it goes on.
@@ -146,7 +147,7 @@ class ObjcStep:
     ) -> None:
         command = f"thread step-in {argument}"
         if not argument and self._suits(context):
-            command = f"thread step-scripted --run-mode all-threads --python-class {__name__}.Plan"
+            command = f"thread step-scripted --run-mode all-threads -C {__name__}.Plan"
         debugger.GetCommandInterpreter().HandleCommand(command, result)
 
     def _suits(self, context: SBExecutionContext) -> bool:

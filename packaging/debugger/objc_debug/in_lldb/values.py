@@ -34,19 +34,34 @@ def _object(runtime: Runtime, value: SBValue) -> Object:
 
 def summarize(value: SBValue, _session: object) -> str:
     runtime = _runtime_of(value)
+    if runtime is None:
+        return ""
     try:
-        if runtime and role_of(value.type) is Role.SELECTOR:
+        if role_of(value.type) is Role.SELECTOR:
             return summary.of_selector(runtime, word_of(value))
-        return summary.of_object(runtime, _object(runtime, value)) if runtime else ""
+        target = _object(runtime, value)
+        text = summary.of_object(runtime, target)
+        # lldb shows no children of a pointer unasked, and a block cannot be dereferenced.
+        captures = _captures(runtime, value, target.address) if target.kind is Kind.BLOCK else []
+        listed = ", ".join(f"{each.name} = {_briefly(runtime, each)}" for each in captures)
+        return f"{text} {{{listed}}}" if listed else text
     except Error:
         # lldb's own output says why the value cannot be read.
         return ""
 
 
+def _briefly(runtime: Runtime, capture: SBValue) -> str:
+    """A block may capture itself."""
+    if role_of(capture.type) is Role.OBJECT:
+        return summary.with_address(runtime, word_of(capture))
+    return str(capture.summary or capture.value or "{...}")
+
+
 def _captures(runtime: Runtime, parent: SBValue, block: int) -> list[SBValue]:
     """The debug information of a block's code gives the layout of its first argument."""
     function = parent.target.ResolveLoadAddress(block_code(runtime, block)).function
-    literal = function.type.GetFunctionArgumentTypes().GetTypeAtIndex(0).GetPointeeType()
+    arguments = function.block.GetVariables(parent.target, True, False, False)
+    literal = arguments.GetValueAtIndex(0).type.GetPointeeType()
     if literal.GetFieldAtIndex(0).name != "__isa":
         return []
     captures = []

@@ -152,6 +152,16 @@ for group; do
       gcc_has "$triple-gcc" cc1obj || optional+=("gobjc-${triple//_/-}")
       gcc_has "$triple-gcc" cc1objplus || optional+=("gobjc++-${triple//_/-}")
       ;;
+    lldb)
+      if has_apt; then
+        ensure_apt_lists
+        version=$(best_offered_clang)
+        if ((version >= NEW_CLANG)); then
+          need "lldb-$version" "lldb-$version"
+          need "/usr/lib/llvm-$version/lib/python3*/*-packages/lldb/__init__.py" "python3-lldb-$version"
+        fi
+      fi
+      ;;
     linters)
       # The header check reads the headers with libclang.
       wants_python_tools=true wants_clang=true

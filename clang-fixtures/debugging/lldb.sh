@@ -8,11 +8,14 @@
 # test-case: apple-manual
 # test-case: gcc-abi
 # test-case: gcc-itself
-# test-case: slot-lookups
+# test-case: static-slot-lookups
 # test-case: inline
 # test-case: traced
 # test-case: breakpoints
-# test-case: zombie
+# test-case: reports
+# test-case: without-types
+# test-case: debian-foundation
+# test-case: gnustep-2-foundation
 set -euo pipefail
 debugger=lldb
 # shellcheck source=clang-fixtures/debugging/support/kennel.sh

@@ -174,6 +174,11 @@ int main(int count, char **arguments)
 	int (^block)(id) = ^(id receiver) {
 		return receiver == cat ? 0 : shared + count; /* at block */
 	};
+#if __has_feature(objc_arc)
+	/* More than the library has trampolines for, so the next is a mapped one. */
+	for (int made = 0; made < 2000; made++)
+		imp_implementationWithBlock(block);
+#endif
 	class_addMethod(kind, @selector(wag), imp_implementationWithBlock(block), "i@:");
 	shared++;
 #endif
@@ -184,8 +189,11 @@ int main(int count, char **arguments)
 		[freed speak]; /* at zombie */
 	if (count > 1 && arguments[1][0] == 'a')
 		abort();
+	objc_autoreleasePoolPop(pool);
+	if (count > 1 && arguments[1][0] == 'm')
+		AUTORELEASE(cat); /* at mistake */
 	printf("finished with %s\n", sum > 0 ? "a sum" : "nothing");
 	(void)animal, (void)anything, (void)nothing, (void)constant, (void)wide, (void)trick, (void)wild_selector;
-	(void)wild, (void)text, (void)pool;
+	(void)wild, (void)text;
 	return 0;
 }

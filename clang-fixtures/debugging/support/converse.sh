@@ -14,6 +14,8 @@ esac
 [[ $tool ]] || { echo "$debugger is not installed"; exit 77; }
 
 commands=() patterns=()
+# Whether the debugger gets the runtime's debug information, as it does from the Debian package.
+reads_runtime_source=false
 
 # Usage: ask COMMAND [PATTERN ...]
 # The command's output must match each Perl pattern, and none that begins with `!`.
@@ -53,7 +55,7 @@ check_answers() {
       exit 1
     done <<<"${patterns[index]}"
   done
-  if grep -E 'Python Exception|Traceback|occurred in Python|Unable to determine target' log >&2; then exit 1; fi
+  if grep -E 'Python Exception|Traceback|occurred in Python|Unable to determine target|has been declined' log >&2; then exit 1; fi
   rm answer.*
   commands=() patterns=()
 }
@@ -63,9 +65,11 @@ prepare() {
   write_commands >commands
   if [[ $debugger == gdb ]]; then
     printf 'set %s\n' 'debuginfod enabled off' 'prompt' 'confirm off' 'width 0' 'height 0' >settings
+    ! $reads_runtime_source || echo "set debug-file-directory $PREFIX/lib/debug" >>settings
     options=(-q -nx -ix settings)
   else
     printf 'settings set %s\n' 'symbols.enable-external-lookup false' 'stop-disassembly-display never' >settings
+    ! $reads_runtime_source || echo "settings set target.debug-file-search-paths '$PREFIX/lib/debug'" >>settings
     echo 'command source --stop-on-error false --stop-on-continue false commands' >start
     options=(--no-lldbinit --batch -S settings -s start)
   fi
@@ -74,10 +78,9 @@ prepare() {
 # Usage: converse OBJC_RUN_ARGUMENT ...
 converse() {
   prepare
-  "${sandbox[@]}" "$PREFIX/bin/objc-run" --debugger "$tool ${options[*]}" "$@" <commands >log 2>&1 || true
+  "$PREFIX/bin/objc-run" --debugger "$tool ${options[*]}" "$@" <commands >log 2>&1 || true
   check_answers
 }
-sandbox=()
 
 # Usage: converse_directly DEBUGGER_ARGUMENT ...
 converse_directly() {
@@ -91,7 +94,7 @@ converse_directly() {
 converse_about_core() {
   [[ $(</proc/sys/kernel/core_pattern) =~ ^core[^/]*$ && $(ulimit -Hc) == unlimited ]] ||
     { echo 'this machine writes no core dump into the current folder'; exit 77; }
-  (ulimit -c unlimited && "${sandbox[@]}" "$@" || true) &>/dev/null
+  (ulimit -c unlimited && "$@" || true) &>/dev/null
   if [[ $debugger == gdb ]]; then
     converse_directly -iex "add-auto-load-safe-path $PREFIX" "$1" core*
   else

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # shellcheck source=clang-fixtures/debugging/support/converse.sh
 source "$ROOT/clang-fixtures/debugging/support/converse.sh"
+# shellcheck source=clang-fixtures/debugging/support/pantry.sh
+source "$ROOT/clang-fixtures/debugging/support/pantry.sh"
 source=$parts/kennel.m
 has_blocks=true
 
@@ -138,7 +140,14 @@ check_breakpoints() {
   ask 'objc-break -[Dog wag]' 'runs __main_block_invoke'
   ask 'objc-break -[Dog bark]' 'there is no method -\[Dog bark\]'
   ask 'objc-break speak' 'needs a method, such as'
-  ask continue "$(stop_at legs)"
+  # A breakpoint whose condition is false does not disturb a step, and leaves none behind.
+  break_at 'class method'
+  ask continue "$(stop_at 'class method')"
+  ask_gdb 'break objc_msgSend if 0'
+  ask_lldb 'breakpoint set --name objc_messenger_miss --condition 0'
+  ask step "$(stop_at legs)"
+  ask_gdb 'maint info breakpoints' '!<objc_msg_lookup'
+  ask_lldb 'breakpoint list --brief' '!tid'
   ask continue "$(stop_at nap)"
   ask "$([[ $debugger == gdb ]] && echo 'print _cmd' || echo 'frame variable _cmd')" '@selector\(sleep\)'
   ask 'po _age' '^3$'
@@ -147,13 +156,43 @@ check_breakpoints() {
   converse ./program
 }
 
-check_zombie() {
+check_reports() {
+  reads_runtime_source=true
   build gnustep-2.2 libobjc-nsobject
   ask run '-\[Animal speak\] reached the Animal' '!SIGABRT'
   ask bt "main.* at .*kennel.m:$(line_of zombie)" '\.rs:\d+'
   ask_gdb 'print freed' ' <freed \w+>$'
+  # This is in a frame of Rust.
+  ask 'f 2'
+  ask 'po [Dog legs]' '^4$'
   ask continue SIGABRT
   converse --zombies ./program zombie
+
+  reads_runtime_source=false
+  ask run 'with no pool' '!finished'
+  ask bt "main.* at .*kennel.m:$(line_of mistake)"
+  finish
+  converse --check ./program mistake
+}
+
+# With no debug information at all, every type comes from an encoding.
+check_without_types() {
+  build macosx-10.15 libobjc-nsobject -fobjc-arc
+  objcopy --strip-debug program
+  ask 'b send_messages'
+  ask run
+  ask 'objc-break -[Dog nap]' 'runs -\[Dog nap\]$'
+  ask continue 'Dog nap'
+  # shellcheck disable=SC2016
+  local self='$rdi'
+  [[ $ARCH == x86_64 ]] || self=\$x0
+  ask "po $self" '^a good dog$'
+  ask "po [$self self]->_age" '^3$'
+  ask "po [$self self]->_weight" '^7.5$'
+  ask "po [$self self]->_isGood" '^1$'
+  ask "po [$self self]->_name" '^Rex$'
+  ask "po [$self self]->_walks" '\b9\b'
+  converse ./program
 }
 
 check_case() {
@@ -164,11 +203,14 @@ check_case() {
     apple-manual) check_abi step macosx-10.15 ;;
     gcc-abi) check_abi step gcc ;;
     gcc-itself) check_abi objc-step gcc-itself ;;
-    slot-lookups) check_steps gnustep-1.5 libobjc-nsobject ;;
-    inline) check_steps macosx-10.15 'libobjc-inline libobjc-nsobject' ;;
+    static-slot-lookups) check_steps gnustep-1.5 libobjc-nsobject-static ;;
+    inline) reads_runtime_source=true; check_steps macosx-10.15 'libobjc-inline libobjc-nsobject' ;;
     traced) check_steps objfw libobjc-nsobject --trace '-[Dog *]' ;;
     breakpoints) check_breakpoints ;;
-    zombie) check_zombie ;;
+    reports) check_reports ;;
+    without-types) check_without_types ;;
+    debian-foundation) check_foundation debian ;;
+    gnustep-2-foundation) check_foundation gnustep-2 ;;
     *) echo "there is no case named $1" >&2; exit 1 ;;
   esac
 }

@@ -42,7 +42,10 @@ fn prepare_gdb(gdb: &mut Command, program: &Command, scripts: &Path) {
     // `env` would take a program whose path has `=` in it for one more variable.
     let exports: OsString = assignments(program).map(|each| joined(&[&"export ", &word(each), &"; "])).collect();
     let wrapper = word(joined(&[&exports, &"exec \"$0\" \"$@\""]));
-    gdb.arg("-iex").arg(joined(&[&"source ", &scripts.join("objc_gdb.py")]));
+    let script = scripts.join("objc_gdb.py");
+    gdb.arg("-iex").arg(joined(&[&"source ", &script]));
+    // gdb finds the same script beside the library, and would warn that it may not load it.
+    gdb.arg("-iex").arg(joined(&[&"add-auto-load-safe-path ", &script]));
     gdb.arg("-iex").arg(joined(&[&"set exec-wrapper /bin/sh -c ", &wrapper]));
 }
 

@@ -47,9 +47,13 @@ class Runtime:
         count = layout.field(table, "table.length")
         if count != self._compiled_count:
             array = layout.field(table, "table.cells")
-            cells = items(layout.field(array, "slice.start"), layout.field(array, "slice.length"), WORD)
+            cells = items(
+                layout.field(array, "slice.start"), layout.field(array, "slice.length"), WORD
+            )
             entries = (self.program.word(cell) & ~layout["table.tag"] for cell in cells)
-            found = (self.class_at(layout.field(at, "registry.entry_class")) for at in entries if at)
+            found = (
+                self.class_at(layout.field(at, "registry.entry_class")) for at in entries if at
+            )
             self._compiled, self._compiled_count = {cls.name: cls for cls in found if cls}, count
         return self._compiled
 

@@ -16,7 +16,9 @@ TOKEN = re.compile(r"""@?"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\w$]+|\S""")
 STRING_LITERAL = re.compile(r'@("(?:\\.|[^"\\])*")')
 SELECTOR_LITERAL = re.compile(r"@selector\(\s*([\w$:]+)\s*\)")
 NAME = r"[^\W\d]\w*"
-ACCESS = re.compile(rf"(?P<base>(?:{NAME}|\[.*\])(?:(?:->|\.){NAME})*)(?P<sign>->|\.)(?P<name>{NAME})")
+ACCESS = re.compile(
+    rf"(?P<base>(?:{NAME}|\[.*\])(?:(?:->|\.){NAME})*)(?P<sign>->|\.)(?P<name>{NAME})"
+)
 # These are macros, which debug information leaves out.
 CONSTANTS = {"nil": messages.NIL, "Nil": messages.NIL, "NULL": Value("0", 0)}
 CONSTANTS |= {"NO": Value("0"), "YES": Value("1")}
@@ -123,5 +125,11 @@ def _parse_send(expression: str) -> tuple[str, str, list[str]] | None:
         return None
     keywords = [outermost[index - 1] for index in colons]
     ends = [keyword.start() for keyword in keywords[1:]] + [len(inside)]
-    arguments = [inside[outermost[at].end() : end].strip() for at, end in zip(colons, ends, strict=True)]
-    return inside[: keywords[0].start()].strip(), "".join(f"{each[0]}:" for each in keywords), arguments
+    arguments = [
+        inside[outermost[at].end() : end].strip() for at, end in zip(colons, ends, strict=True)
+    ]
+    return (
+        inside[: keywords[0].start()].strip(),
+        "".join(f"{each[0]}:" for each in keywords),
+        arguments,
+    )

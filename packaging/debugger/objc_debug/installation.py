@@ -3,8 +3,6 @@
 import os
 import re
 
-# From share/libobjc-rs/objc_debug to where `make install` puts debug information.
-DEBUG_FOLDER = os.path.normpath(os.path.join(os.path.realpath(__file__), "../../../../lib/debug"))
 # The diagnostics call this after each report of a zombie or a failed check.
 REPORTED = "objc_diagnostics_reported"
 

@@ -27,7 +27,9 @@ class Layout:
         if group not in self._groups:
             self._groups[group] = self._read_group(group)
         if name not in self._groups[group]:
-            raise Error(f"these scripts are from another release than the library: it has no {fact}")
+            raise Error(
+                f"these scripts are from another release than the library: it has no {fact}"
+            )
         return self._groups[group][name]
 
     def _read_group(self, group: str) -> dict[str, int]:

@@ -61,7 +61,9 @@ def method_for(runtime: Runtime, receiver: Object, name: str) -> Method:
 def signature_of(method: Method) -> list[str]:
     signature = split_signature(method.encoding)
     if len(signature) != 3 + method.name.count(":"):
-        raise Error(f"the types of {method.name} are '{method.encoding}', which does not fit its name")
+        raise Error(
+            f"the types of {method.name} are '{method.encoding}', which does not fit its name"
+        )
     return signature
 
 

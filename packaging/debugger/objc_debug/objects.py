@@ -94,7 +94,9 @@ def _load_weak(runtime: Runtime, content: int) -> int:
     number = content % layout["weak.in_side_record"] // layout["weak.number_step"]
     if content & layout["weak.in_side_record"]:
         index, stripe = divmod(number, layout["side.stripes"])
-        vector = layout["side.&table"] + stripe * layout["side.stripe_size"] + layout["side.records"]
+        vector = (
+            layout["side.&table"] + stripe * layout["side.stripe_size"] + layout["side.records"]
+        )
         records = layout.vector(vector, layout["side.record_size"])
         if index >= len(records):
             return 0

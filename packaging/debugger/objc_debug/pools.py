@@ -12,7 +12,9 @@ def autoreleased(runtime: Runtime) -> list[int]:
     layout, program = runtime.layout, runtime.program
     thread_pointer = program.register("fs_base" if program.is_x86() else "tpidr")
     state = (thread_pointer + layout.static("pool.&thread_offset")) % (1 << 64)
-    entries = list(items(layout.field(state, "pool.objects"), layout.field(state, "pool.length"), WORD))
+    entries = list(
+        items(layout.field(state, "pool.objects"), layout.field(state, "pool.length"), WORD)
+    )
     if pool_class := layout.static("foundation.&own_pools"):
         entries += _in_foundation_pools(runtime, pool_class)
     return [program.word(entry) for entry in entries]

@@ -6,8 +6,6 @@ from enum import Enum, auto
 
 WORD = 8
 LONGEST_NAME = 4096
-# No page is smaller, so a read that stays within this many aligned bytes fails whole or not at all.
-PAGE = 4096
 
 
 class Error(Exception):
@@ -116,8 +114,11 @@ class Program(ABC):
     def c_string(self, address: int, longest: int = LONGEST_NAME) -> str:
         text = b""
         while len(text) < longest and b"\0" not in text:
-            start = address + len(text)
-            text += self.read(start, min(max(len(text), 64), PAGE - start % PAGE))
+            try:
+                text += self.read(address + len(text), max(len(text), 64))
+            except Unreadable:
+                # The string may be at the very end of what can be read.
+                text += self.read(address + len(text), 1)
         return text.partition(b"\0")[0][:longest].decode(errors="replace")
 
     def text_at(self, address: int) -> str:

@@ -93,7 +93,9 @@ def return_address(program: Program) -> int:
 
 def _read_arguments(runtime: Runtime, sender: Sender) -> tuple[Class | None, int]:
     program = runtime.program
-    registers = ("rdi", "rsi", "rdx")[sender.has_result_pointer :] if program.is_x86() else ("x0", "x1")
+    registers = (
+        ("rdi", "rsi", "rdx")[sender.has_result_pointer :] if program.is_x86() else ("x0", "x1")
+    )
     receiver, selector = map(program.register, registers[:2])
     if sender.is_fixup:
         selector = program.word(selector + WORD)

@@ -62,7 +62,9 @@ def _of_referent(runtime: Runtime, target: Object) -> str:
         case Kind.FREED:
             return f"<freed {name}>"
         case Kind.TAGGED:
-            return f"tagged {name}, payload {target.address // (runtime.layout['tags.mask'] + 1):#x}"
+            return (
+                f"tagged {name}, payload {target.address // (runtime.layout['tags.mask'] + 1):#x}"
+            )
         case Kind.BLOCK:
             return f"^{of_code(runtime.program, block_code(runtime, target.address))}"
         case Kind.CLASS:

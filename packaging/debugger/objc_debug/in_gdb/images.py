@@ -1,24 +1,14 @@
 """Follows the images that gdb loads, and tells the runtime's code from the program's."""
 
-import os
+import re
 from functools import cache
 
 import gdb
 
-from ..installation import DEBUG_FOLDER, is_runtime_library
+from ..installation import is_runtime_library
 
 
 def install() -> None:
-    """The library may already be loaded, with gdb's search for its debug information over."""
-    folders = str(gdb.parameter("debug-file-directory"))
-    if os.path.isdir(DEBUG_FOLDER) and DEBUG_FOLDER not in folders.split(os.pathsep):
-        gdb.execute(f"set debug-file-directory {folders}{os.pathsep}{DEBUG_FOLDER}")
-    described = [image.owner for image in gdb.objfiles()]
-    for image in gdb.objfiles():
-        if image.build_id and image not in described and is_runtime_library(image.filename or ""):
-            path = f"{DEBUG_FOLDER}/.build-id/{image.build_id[:2]}/{image.build_id[2:]}.debug"
-            if os.path.isfile(path):
-                image.add_separate_debug_file(path)
     for event in (gdb.events.new_objfile, gdb.events.clear_objfiles, gdb.events.exited):
         event.connect(lambda _: _epoch.cache_clear())
 
@@ -32,6 +22,14 @@ def epoch() -> object:
     """Differs from its earlier results once addresses may have changed their meaning."""
     inferior = gdb.selected_inferior()
     return _epoch(inferior.num, inferior.pid)
+
+
+def symbols_starting(prefix: str, kind: str = "functions") -> list[tuple[int, str]]:
+    """Of those that have no debug information, the copies in every image."""
+    listing = gdb.execute(f"info {kind} -q ^{prefix}", to_string=True)
+    return [
+        (int(at, 16), name) for at, name in re.findall(r"^(0x\w+) +(\w+)$", listing, re.MULTILINE)
+    ]
 
 
 def is_in_runtime(address: int) -> bool:

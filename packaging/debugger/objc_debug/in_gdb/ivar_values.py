@@ -13,7 +13,9 @@ from ..program import Bits, Member
 def value_of(runtime: Runtime, ivar: Member) -> gdb.Value | str:
     """Text stands for a value whose type gdb does not have."""
     declared = _struct(ivar.owner)
-    field = next((it for it in _fields(declared) if it.name == ivar.name), None) if declared else None
+    field = (
+        next((it for it in _fields(declared) if it.name == ivar.name), None) if declared else None
+    )
     if field and field.type and field.bitsize:
         is_signed = gdb.Value(-1).cast(field.type) < 0
         bits = Bits((field.bitpos or 0) % 8, field.bitsize, is_signed)

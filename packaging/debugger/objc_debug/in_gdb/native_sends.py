@@ -11,7 +11,9 @@ from .program import loaded_runtime, runtime, word_of
 
 class Refusal(gdb.Breakpoint):
     def stop(self) -> bool:
-        gdb.write("gdb cannot send a message by itself; use po, as in: po [object name]\n", gdb.STDERR)
+        gdb.write(
+            "gdb cannot send a message by itself; use po, as in: po [object name]\n", gdb.STDERR
+        )
         gdb.parse_and_eval("$rdi = 0" if runtime().program.is_x86() else "$x0 = 0")
         return False
 

@@ -18,6 +18,14 @@ from .types import role_of
 class GdbProgram(Program):
     def __init__(self) -> None:
         self._symbols: dict[str, int | None] = {}
+        layout, messenger = self.symbol("objc_layout_class"), self.symbol("objc_msgSend")
+        # A program that has the archive gets a second, idle runtime from objc-run. gdb prefers the
+        # first image for a global symbol, but the last for a local one.
+        if layout and messenger and gdb.solib_name(layout) and not gdb.solib_name(messenger):
+            listed = images.symbols_starting("objc_", "variables") + images.symbols_starting(
+                "objc_"
+            )
+            self._symbols |= {name: at for at, name in listed if not gdb.solib_name(at)}
 
     def read(self, address: int, size: int) -> bytes:
         try:
@@ -37,7 +45,9 @@ class GdbProgram(Program):
     def function_name(self, address: int) -> str | None:
         if function := images.function_at(address):
             return function.print_name
-        found = re.match(r"(.*) in section ", gdb.execute(f"info symbol {address:#x}", to_string=True))
+        found = re.match(
+            r"(.*) in section ", gdb.execute(f"info symbol {address:#x}", to_string=True)
+        )
         return found[1] if found else None
 
     def source_position(self, address: int) -> str | None:

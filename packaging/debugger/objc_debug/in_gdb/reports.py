@@ -19,7 +19,10 @@ def _set_breakpoint(_event: object = None) -> None:
 
 
 def _show_cause(event: gdb.StopEvent) -> None:
-    if not isinstance(event, gdb.BreakpointEvent) or event.breakpoints[0] not in internal_breakpoints:
+    if (
+        not isinstance(event, gdb.BreakpointEvent)
+        or event.breakpoints[0] not in internal_breakpoints
+    ):
         return
     gdb.write("\nStopped at the report above.\n")
     frame: gdb.Frame | None = gdb.newest_frame()

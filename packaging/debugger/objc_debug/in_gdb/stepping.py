@@ -25,8 +25,7 @@ from .program import loaded_runtime
 @lru_cache(maxsize=1)
 def _senders(runtime: Runtime) -> dict[int, sends.Sender]:
     named = [(runtime.program.symbol(name), name) for name in sends.SENDERS]
-    copies = gdb.execute(f"info functions -q ^{sends.INLINE_PREFIX}objc_", to_string=True)
-    named += [(int(at, 16), name) for at, name in re.findall(r"(0x\w+) +(\w+)$", copies, re.MULTILINE)]
+    named += images.symbols_starting(f"{sends.INLINE_PREFIX}objc_")
     return {at: sender for at, name in named if at and (sender := sends.sender_named(name))}
 
 
@@ -43,11 +42,12 @@ class Step:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._traps = runtime, list[Trap]()
         self._frame = _physical(gdb.newest_frame())
-        self.has_arrived = self.has_returned_to_runtime = False
+        self.has_arrived = False
         self._entries = [self._trap(address, self._on_send) for address in _senders(runtime)]
         caller = self._frame.older()
         if caller and images.is_in_runtime(caller.pc()):
-            self._trap(caller.pc(), self._on_return_to_runtime)
+            trap = self._trap(caller.pc(), lambda: not self._frame.is_valid())
+            trap.commands = "objc-step-hook leave"
 
     def _trap(self, address: int, on_hit: Callable[[], bool]) -> Trap:
         self._traps.append(Trap(address, on_hit))
@@ -99,10 +99,6 @@ class Step:
         self.has_arrived = True
         return True
 
-    def _on_return_to_runtime(self) -> bool:
-        self.has_returned_to_runtime = not self._frame.is_valid()
-        return self.has_returned_to_runtime
-
 
 def _physical(frame: gdb.Frame) -> gdb.Frame:
     while frame.type() == gdb.INLINE_FRAME and (caller := frame.older()):
@@ -113,7 +109,6 @@ def _physical(frame: gdb.Frame) -> gdb.Frame:
 class Stepper:
     def __init__(self) -> None:
         self._step: Step | None = None
-        self._must_leave_runtime = False
 
     def begin(self) -> None:
         self.end()
@@ -124,36 +119,33 @@ class Stepper:
 
     def end(self, _event: object = None) -> None:
         step, self._step = self._step, None
-        self._must_leave_runtime = step is not None and step.has_returned_to_runtime
         if step:
             step.end()
             if step.has_arrived:
                 gdb.write(re.sub(r"^#0 +(0x\w+ in )?", "", gdb.execute("frame", to_string=True)))
 
-    def leave_runtime(self) -> None:
-        """After the end of a method that the runtime called, as it does `-dealloc`."""
-        if not self._must_leave_runtime:
-            return
-        self._must_leave_runtime = False
-        frame = gdb.newest_frame()
-        while (caller := frame.older()) and not images.has_own_source(caller.pc()):
-            frame = caller
-        if caller:
-            frame.select()
-        gdb.execute("finish" if caller else "continue")
+
+def _leave_runtime() -> None:
+    """After the end of a method that the runtime called, as it does `-dealloc`."""
+    frame = gdb.newest_frame()
+    while (caller := frame.older()) and not images.has_own_source(caller.pc()):
+        frame = caller
+    if caller:
+        frame.select()
+    gdb.execute("finish" if caller else "continue")
 
 
 class Hook(gdb.Command):
-    """For libobjc-rs, from hook-step and hookpost-step.
-    Usage: objc-step-hook before|after"""
+    """The part of step that libobjc-rs adds. It is not for use by hand.
+    Usage: objc-step-hook begin|leave"""
 
     def __init__(self, stepper: Stepper) -> None:
         super().__init__("objc-step-hook", gdb.COMMAND_OBSCURE)
-        self._actions = {"before": stepper.begin, "after": stepper.leave_runtime}
+        self._actions = {"begin": stepper.begin, "leave": _leave_runtime}
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         if argument not in self._actions:
-            raise gdb.GdbError("Usage: objc-step-hook before|after")
+            raise gdb.GdbError("Usage: objc-step-hook begin|leave")
         self._actions[argument]()
 
 
@@ -170,14 +162,9 @@ class ObjcStep(gdb.Command):
         try:
             self._stepper.begin()
             gdb.execute("step")
-            self._stepper.leave_runtime()
         except gdb.error as error:
             self._stepper.end()
             raise gdb.GdbError(str(error)) from error
-
-
-def _is_defined(command: str) -> bool:
-    return command in gdb.execute(f"complete {command}", to_string=True).split()
 
 
 def install() -> None:
@@ -187,7 +174,6 @@ def install() -> None:
     gdb.events.stop.connect(stepper.end)
     gdb.events.exited.connect(stepper.end)
     gdb.execute("skip -rfunction ^objc(_nsobject)?::", to_string=True)
-    # The user's own hooks stay.
-    for hook, moment in (("hook-step", "before"), ("hookpost-step", "after")):
-        if not _is_defined(hook):
-            gdb.execute(f"define {hook}\nobjc-step-hook {moment}\nend")
+    # A hook of the user's own stays.
+    if "hook-step" not in gdb.execute("complete hook-step", to_string=True).split():
+        gdb.execute("define hook-step\nobjc-step-hook begin\nend")

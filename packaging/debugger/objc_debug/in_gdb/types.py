@@ -23,7 +23,9 @@ def role_of(runtime: Runtime, type: gdb.Type) -> Role | None:
 def _is_instance(runtime: Runtime, type: gdb.Type) -> bool:
     if type.code != gdb.TYPE_CODE_STRUCT or type.tag is None:
         return False
-    return type.tag == "objc_object" or (_may_have_isa(type) and type.tag in runtime.compiled_classes())
+    return type.tag == "objc_object" or (
+        _may_have_isa(type) and type.tag in runtime.compiled_classes()
+    )
 
 
 def _may_have_isa(type: gdb.Type) -> bool:

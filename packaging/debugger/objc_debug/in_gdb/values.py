@@ -61,7 +61,10 @@ def _printer(runtime: Runtime, value: gdb.Value) -> Text | None:
         case Role.SELECTOR:
             return Text(summary.of_selector(runtime, word_of(value)))
         case Role.OBJECT:
-            text, target = summary.with_address(runtime, word_of(value)), identify(runtime, word_of(value))
+            text, target = (
+                summary.with_address(runtime, word_of(value)),
+                identify(runtime, word_of(value)),
+            )
             is_block = target.kind is Kind.BLOCK
             return Compound(text, _captures(runtime, target.address)) if is_block else Text(text)
         case Role.INSTANCE if value.address is not None:
@@ -101,7 +104,9 @@ class Ivar(gdb.Function):
         except Error as error:
             raise gdb.GdbError(str(error)) from error
         if isinstance(value, str):
-            raise gdb.GdbError(f"there is no debug information for the type of {name}, which is {value}")
+            raise gdb.GdbError(
+                f"there is no debug information for the type of {name}, which is {value}"
+            )
         return value
 
 

@@ -8,6 +8,7 @@ SBCommandReturnObject: TypeAlias = Any
 SBDebugger: TypeAlias = Any
 SBExecutionContext: TypeAlias = Any
 SBFrame: TypeAlias = Any
+SBStream: TypeAlias = Any
 SBTarget: TypeAlias = Any
 SBThreadPlan: TypeAlias = Any
 SBType: TypeAlias = Any

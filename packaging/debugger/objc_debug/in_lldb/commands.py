@@ -5,7 +5,7 @@ import inspect
 from .. import commands
 from ..program import Error
 from .api import SBCommandReturnObject, SBDebugger, SBExecutionContext
-from .program import runtime
+from .program import loaded_runtime, runtime
 
 
 class Command:
@@ -15,7 +15,11 @@ class Command:
         pass
 
     def __call__(
-        self, _: SBDebugger, argument: str, context: SBExecutionContext, result: SBCommandReturnObject
+        self,
+        debugger: SBDebugger,
+        argument: str,
+        context: SBExecutionContext,
+        result: SBCommandReturnObject,
     ) -> None:
         try:
             for line in type(self).run(runtime(context.target, context.frame), argument.strip()):
@@ -29,6 +33,18 @@ class Command:
 
 class PrintObject(Command):
     run = commands.print_object
+
+    def __call__(
+        self,
+        debugger: SBDebugger,
+        argument: str,
+        context: SBExecutionContext,
+        result: SBCommandReturnObject,
+    ) -> None:
+        if context.frame.IsValid() and loaded_runtime(context.target, context.frame):
+            super().__call__(debugger, argument, context, result)
+        else:
+            debugger.GetCommandInterpreter().HandleCommand(f"dwim-print -O -- {argument}", result)
 
 
 class ListClass(Command):
@@ -48,7 +64,9 @@ def add(debugger: SBDebugger, name: str, command: type) -> None:
     if debugger.GetCommandInterpreter().AliasExists(name):
         debugger.HandleCommand(f"command unalias {name}")
     path = f"{command.__module__}.{command.__name__}"
-    debugger.HandleCommand(f"command script add --overwrite --synchronicity current --class {path} {name}")
+    debugger.HandleCommand(
+        f"command script add --overwrite --synchronicity current --class {path} {name}"
+    )
 
 
 def install(debugger: SBDebugger) -> None:

@@ -53,7 +53,9 @@ def _decode(parent: SBValue, encoding: str) -> SBType | None:
     if record := RECORD.match(encoding):
         return target.FindFirstType(record["name"]) or None
     if code in ("^", "*"):
-        return target.GetBasicType(lldb.eBasicTypeChar if code == "*" else lldb.eBasicTypeVoid).GetPointerType()
+        return target.GetBasicType(
+            lldb.eBasicTypeChar if code == "*" else lldb.eBasicTypeVoid
+        ).GetPointerType()
     if code in BASIC_TYPES:
         return target.GetBasicType(getattr(lldb, f"eBasicType{BASIC_TYPES[code]}"))
     return None

@@ -14,8 +14,13 @@ class LldbProgram(Program):
         self.frame: SBFrame = lldb.SBFrame()
 
     def read(self, address: int, size: int) -> bytes:
-        error = lldb.SBError()
-        data = self._process.ReadMemory(address, size, error) if 0 <= address < 1 << 64 else None
+        if not 0 <= address < 1 << 64:
+            raise Unreadable(address)
+        data = self._process.ReadMemory(address, size, lldb.SBError())
+        if data is None or len(data) != size:
+            # A core dump leaves out what an image's file holds.
+            place = self.target.ResolveLoadAddress(address)
+            data = self.target.ReadMemory(place, size, lldb.SBError()) if place.section else None
         if data is None or len(data) != size:
             raise Unreadable(address)
         return bytes(data)
@@ -24,7 +29,9 @@ class LldbProgram(Program):
         symbols = (context.symbol for context in self.target.FindSymbols(name))
         defined = (it for it in symbols if it.type in (lldb.eSymbolTypeCode, lldb.eSymbolTypeData))
         addresses = (symbol.addr.GetLoadAddress(self.target) for symbol in defined)
-        return next((address for address in addresses if address != lldb.LLDB_INVALID_ADDRESS), None)
+        return next(
+            (address for address in addresses if address != lldb.LLDB_INVALID_ADDRESS), None
+        )
 
     def function_name(self, address: int) -> str | None:
         place = self.target.ResolveLoadAddress(address)

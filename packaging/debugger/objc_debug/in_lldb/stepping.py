@@ -9,86 +9,108 @@ import re
 
 from .. import sends
 from ..commands import STEP_HELP
-from ..methods import code_of
 from . import commands, images
-from .api import SBCommandReturnObject, SBDebugger, SBExecutionContext, SBFrame, SBThreadPlan, lldb
+from .api import (
+    SBCommandReturnObject,
+    SBDebugger,
+    SBExecutionContext,
+    SBFrame,
+    SBStream,
+    SBTarget,
+    SBThreadPlan,
+    lldb,
+)
 from .program import loaded_runtime, runtime
+
+AVOIDED = "target.process.thread.step-avoid-regexp"
+
+# An interrupted step may never end, so the next one deletes its breakpoints.
+_breakpoints: list[tuple[SBTarget, int]] = []
+
+
+def _delete_breakpoints() -> None:
+    while _breakpoints:
+        target, number = _breakpoints.pop()
+        target.BreakpointDelete(number)
 
 
 class Plan:
     def __init__(self, plan: SBThreadPlan, *_: object) -> None:
         """Versions of lldb differ in what else they pass."""
         self._plan, self._target = plan, plan.GetThread().process.target
-        self._breakpoints: list[int] = []
-        # While the thread runs freely: where the step would end, and where it goes on.
-        self._ends: set[int] = set()
-        self._returns_to: int | None = None
-        self._miss_ends: int | None = None
-        # A lookup returns before its method is called.
-        self._looked_up: set[int] = set()
-        self._start_line(self._frame())
+        self._cfa, self._line = self._frame().GetCFA(), _line_of(self._frame())
+        # These outlast a call, since a lookup returns before its method is called.
+        self._methods: list[int] = []
+        self._is_unlisted = False
+        self._stop_running()
 
     def _frame(self) -> SBFrame:
         return self._plan.GetThread().GetFrameAtIndex(0)
 
-    def _start_line(self, frame: SBFrame) -> None:
-        self._cfa, self._line = frame.GetCFA(), _line_of(frame)
-
-    def _run_to(self, *addresses: int | None) -> None:
-        for address in filter(None, addresses):
-            breakpoint = self._target.BreakpointCreateByAddress(address)
-            breakpoint.SetThreadID(self._plan.GetThread().id)
-            self._breakpoints.append(breakpoint.id)
-
     def _stop_running(self) -> None:
-        while self._breakpoints:
-            self._target.BreakpointDelete(self._breakpoints.pop())
-        self._ends, self._returns_to, self._miss_ends = set(), None, None
+        _delete_breakpoints()
+        # While the thread runs freely: where the step would end, and where it would go on.
+        self._ends: set[int] = set()
+        self._returns_to: int | None = None
+        self._miss_ends: int | None = None
+
+    def _run_to(self, address: int) -> None:
+        """lldb 19 ignores a false `should_step`, so this leaves the running to a plan of lldb's."""
+        self._returns_to = address
+        self._plan.QueueThreadPlanForRunToAddress(self._target.ResolveLoadAddress(address))
+
+    def _break_at(self, address: int) -> None:
+        breakpoint = self._target.BreakpointCreateByAddress(address)
+        breakpoint.SetThreadID(self._plan.GetThread().id)
+        _breakpoints.append((self._target, breakpoint.id))
 
     def _end_in(self, functions: list[int]) -> None:
-        with_source = (code for code in functions if self._is_worth_entering(code))
-        ends = {images.after_prologue(self._target, code) for code in with_source}
-        self._run_to(*ends)
-        self._ends |= ends
+        for code in filter(self._is_worth_entering, functions):
+            self._ends.add(body := images.after_prologue(self._target, code))
+            self._break_at(body)
 
     def _is_worth_entering(self, code: int) -> bool:
-        setting = "target.process.thread.step-avoid-regexp"
         debugger = self._target.debugger
-        avoided = debugger.GetInternalVariableValue(setting, debugger.GetInstanceName()).GetStringAtIndex(0)
-        name = self._target.ResolveLoadAddress(code).function.name or ""
-        return images.has_own_source(self._target, code) and not (avoided and re.search(avoided, name))
+        setting = debugger.GetInternalVariableValue(AVOIDED, debugger.GetInstanceName())
+        avoided, name = (
+            setting.GetStringAtIndex(0),
+            self._target.ResolveLoadAddress(code).function.name,
+        )
+        is_avoided = bool(avoided and name and re.search(avoided, name))
+        return images.has_own_source(self._target, code) and not is_avoided
 
     def _on_call(self, frame: SBFrame) -> bool:
         """At the first instruction of a function, or of the stub that leads to one."""
-        found = runtime(self._target, frame)
-        name = frame.symbol.name or ""
-        if self._is_worth_entering(frame.pc) and images.after_prologue(self._target, frame.pc) == frame.pc:
-            return True
-        self._returns_to = sends.return_address(found.program)
+        found, name = runtime(self._target, frame), frame.symbol.name or ""
+        called = frame.pc
         if sender := sends.sender_named(name):
             reached = sends.code_reached(found, sender)
-            self._miss_ends = found.program.symbol(sends.MISS_ENDS) if reached is None else None
+            self._methods += reached or ()
+            self._is_unlisted |= reached is None
         elif frame.symbol.type == lldb.eSymbolTypeTrampoline:
-            reached = [found.program.symbol(name) or 0]
-        else:
-            reached = [code_of(found, frame.pc)]
-        self._end_in([*(reached or ()), *self._looked_up])
-        self._looked_up.update(reached or () if "lookup" in name else ())
-        self._run_to(self._returns_to, self._miss_ends)
+            called = found.program.symbol(name) or called
+        self._end_in([called, *self._methods])
+        if frame.pc in self._ends:
+            return True
+        if self._is_unlisted and (miss_ends := found.program.symbol(sends.MISS_ENDS)):
+            self._miss_ends = miss_ends
+            self._break_at(miss_ends)
+        self._run_to(sends.return_address(found.program))
         return False
 
     def _on_step(self, frame: SBFrame) -> bool:
         if frame.GetCFA() < self._cfa:
             return self._on_call(frame)
         if images.has_own_source(self._target, frame.pc):
-            has_returned = frame.GetCFA() > self._cfa
-            return has_returned or _line_of(frame)[1] != 0 and _line_of(frame) != self._line
-        # The method has returned to the runtime, or to other code without source.
-        callers = (each for each in frame.thread if images.has_own_source(self._target, each.pc))
-        caller = next(callers, None)
+            line = _line_of(frame)
+            return frame.GetCFA() > self._cfa or (line != self._line and line[1] != 0)
+        # The method has returned or jumped to the runtime, or to other code without source.
+        caller = next(
+            (it for it in frame.thread if images.has_own_source(self._target, it.pc)), None
+        )
         if caller is None:
             return True
-        self._cfa, self._line, self._returns_to = caller.GetCFA(), ("", 0), caller.pc
+        self._cfa, self._line = caller.GetCFA(), ("", 0)
         self._run_to(caller.pc)
         return False
 
@@ -102,16 +124,20 @@ class Plan:
             found = runtime(self._target, frame)
             if sends.return_address(found.program) == self._returns_to:
                 self._end_in([sends.code_chosen(found)])
-        elif frame.pc == self._returns_to and frame.GetCFA() >= self._cfa:
-            self._stop_running()
-            return self._on_step(frame)
+        elif frame.pc == self._returns_to:
+            if frame.GetCFA() >= self._cfa:
+                self._stop_running()
+                return self._on_step(frame)
+            # That was a deeper call of the same function.
+            self._run_to(frame.pc)
         return False
 
     def explains_stop(self, _event: object) -> bool:
         thread = self._plan.GetThread()
         if thread.stop_reason == lldb.eStopReasonBreakpoint:
             hit = map(thread.GetStopReasonDataAtIndex, range(0, thread.GetStopReasonDataCount(), 2))
-            return all(number in self._breakpoints for number in hit)
+            is_ours = all((self._target, number) in _breakpoints for number in hit)
+            return is_ours or self._frame().pc in self._ends
         return bool(thread.stop_reason == lldb.eStopReasonTrace)
 
     def should_stop(self, _event: object) -> bool:
@@ -122,15 +148,17 @@ class Plan:
         return is_over
 
     def should_step(self) -> bool:
-        return self._returns_to is None
-
-    def is_stale(self) -> bool:
-        """lldb asks this when the thread has stopped for some other reason, which ends the step."""
-        self._stop_running()
         return True
 
-    def stop_description(self, stream: object) -> None:
-        stream.Print("step in")  # type: ignore[attr-defined]
+    def is_stale(self) -> bool:
+        """After some other stop. The step goes on if that was inside a call, as lldb's own do."""
+        is_stale = self._returns_to is None or self._frame().GetCFA() >= self._cfa
+        if is_stale:
+            self._stop_running()
+        return is_stale
+
+    def stop_description(self, stream: SBStream) -> None:
+        stream.Print("step in")
 
 
 def _line_of(frame: SBFrame) -> tuple[str, int]:
@@ -143,7 +171,11 @@ class ObjcStep:
         pass
 
     def __call__(
-        self, debugger: SBDebugger, argument: str, context: SBExecutionContext, result: SBCommandReturnObject
+        self,
+        debugger: SBDebugger,
+        argument: str,
+        context: SBExecutionContext,
+        result: SBCommandReturnObject,
     ) -> None:
         command = f"thread step-in {argument}"
         if not argument and self._suits(context):

@@ -12,7 +12,11 @@ def role_of(type: SBType) -> Role | None:
         return Role.INSTANCE if _is_instance(type) else None
     pointee = type.GetPointeeType().GetUnqualifiedType()
     # lldb's own name for what a selector points to is SEL.
-    if pointee.name == "objc_selector" or pointee.GetTypeClass() == lldb.eTypeClassBuiltin and pointee.name == "SEL":
+    if (
+        pointee.name == "objc_selector"
+        or pointee.GetTypeClass() == lldb.eTypeClassBuiltin
+        and pointee.name == "SEL"
+    ):
         return Role.SELECTOR
     return Role.OBJECT if pointee.name == "objc_class" or _is_instance(pointee) else None
 
@@ -26,4 +30,9 @@ def _is_instance(type: SBType) -> bool:
     if type.name == "objc_object" or not first.IsValid():
         return bool(type.name == "objc_object")
     # GCC shows a superclass as a first field without a name.
-    return first.type.name == "objc_class *" and first.name == "isa" or not first.name and _is_instance(first.type)
+    return (
+        first.type.name == "objc_class *"
+        and first.name == "isa"
+        or not first.name
+        and _is_instance(first.type)
+    )

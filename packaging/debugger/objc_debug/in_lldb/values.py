@@ -29,7 +29,9 @@ def _runtime_of(value: SBValue) -> Runtime | None:
 
 def _object(runtime: Runtime, value: SBValue) -> Object:
     is_pointer = role_of(value.type) is Role.OBJECT
-    return identify(runtime, word_of(value) if is_pointer else value.GetNonSyntheticValue().load_addr)
+    return identify(
+        runtime, word_of(value) if is_pointer else value.GetNonSyntheticValue().load_addr
+    )
 
 
 def summarize(value: SBValue, _session: object) -> str:
@@ -90,7 +92,8 @@ class Children:
     def _children(self) -> list[SBValue]:
         value, runtime = self._value, _runtime_of(self._value)
         if runtime is None:
-            return []
+            # The program has some other runtime.
+            return list(value.GetNonSyntheticValue())
         try:
             target = _object(runtime, value)
             if target.kind is Kind.BLOCK:

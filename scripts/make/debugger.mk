@@ -1,5 +1,7 @@
 # The scripts for gdb and lldb.
 
+TEST_NEEDS += $(if $(CROSS),gdb-multiarch=gdb-multiarch)
+
 SCRIPTS_DIR := $(STAGE)/share/libobjc-rs
 DEBUGGER_SCRIPTS := $(shell cd packaging/debugger && find * -name '*.py')
 STAGED += $(DEBUGGER_SCRIPTS:%=$(SCRIPTS_DIR)/%) $(LIB)/$(SONAME)-gdb.py

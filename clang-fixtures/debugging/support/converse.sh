@@ -85,7 +85,8 @@ converse() {
 # Usage: converse_directly DEBUGGER_ARGUMENT ...
 converse_directly() {
   prepare
-  "$tool" "${options[@]}" "$@" <commands >log 2>&1 || true
+  : >log
+  "$tool" "${options[@]}" "$@" <commands >>log 2>&1 || true
   check_answers
 }
 

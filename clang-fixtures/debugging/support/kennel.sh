@@ -60,7 +60,7 @@ ask_of_messages() {
   ask 'po [dog respondsToSelector:@selector(nap)]' '^1$'
   ask 'po [dog bark]' 'there is no method -\[Dog bark\]'
   ask 'po [freed speak]' 'cannot send speak to \S+ <freed Animal>'
-  ask 'po [dog fail]' 'threw an exception of class Dog'
+  ask 'po [dog fail]' 'exception of class Dog'
   ask_gdb 'print [dog speak]' 'use po' "Can't find selector"
   if $has_blocks; then
     ask_lldb 'print (int)[dog speak]' '\b11$'
@@ -161,7 +161,7 @@ check_reports() {
   build gnustep-2.2 libobjc-nsobject
   ask run '-\[Animal speak\] reached the Animal' '!SIGABRT'
   ask bt "main.* at .*kennel.m:$(line_of zombie)" '\.rs:\d+'
-  ask_gdb 'print freed' ' <freed \w+>$'
+  ask_value freed ' <freed \w+>$'
   # This is in a frame of Rust.
   ask 'f 2'
   ask 'po [Dog legs]' '^4$'

@@ -101,10 +101,3 @@ def list_pool(runtime: Runtime, argument: str) -> list[str]:
     objects = pools.autoreleased(runtime)
     heading = f"{len(objects)} autoreleased object{'' if len(objects) == 1 else 's'}"
     return [heading, *(f"  {summary.with_address(runtime, word)}" for word in objects)]
-
-
-COMMANDS: dict[str, Command] = {
-    "objc-class": list_class,
-    "objc-break": break_at_method,
-    "objc-pool": list_pool,
-}

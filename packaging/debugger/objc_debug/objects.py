@@ -57,7 +57,8 @@ def _in_memory(runtime: Runtime, address: int) -> Object:
     layout, program = runtime.layout, runtime.program
     is_freed = False
     start = layout.field(layout["heap.&bounds"], "heap.start")
-    offset = address - start
+    # aarch64 ignores the top byte of an address.
+    offset = (address if program.is_x86() else address % (1 << 56)) - start
     if 0 <= offset < layout.field(layout["heap.&bounds"], "heap.length"):
         if not _has_slot_at(runtime, offset):
             return Object(Kind.WILD, address)

@@ -5,13 +5,12 @@ from .classes import Runtime
 from .ivars import members
 from .layout import items
 from .objects import identify
-from .program import WORD, Error
+from .program import WORD, Error, Program
 
 
 def autoreleased(runtime: Runtime) -> list[int]:
     layout, program = runtime.layout, runtime.program
-    thread_pointer = program.register("fs_base" if program.is_x86() else "tpidr")
-    state = (thread_pointer + layout.static("pool.&thread_offset")) % (1 << 64)
+    state = (_thread_pointer(program) + layout.static("pool.&thread_offset")) % (1 << 64)
     entries = list(
         items(layout.field(state, "pool.objects"), layout.field(state, "pool.length"), WORD)
     )
@@ -20,8 +19,18 @@ def autoreleased(runtime: Runtime) -> list[int]:
     return [program.word(entry) for entry in entries]
 
 
+def _thread_pointer(program: Program) -> int:
+    if program.is_x86():
+        return program.register("fs_base")
+    try:
+        return program.register("tpidr")
+    except Error:
+        # This is qemu's name for it.
+        return program.register("TPIDR_EL0")
+
+
 def _in_foundation_pools(runtime: Runtime, pool_class: int) -> list[int]:
-    """Debian's Foundation has pools of its own. <Foundation/NSAutoreleasePool.h> has their layout."""
+    """Debian's Foundation has its own, laid out as in <Foundation/NSAutoreleasePool.h>."""
     program = runtime.program
     if not program.can_call():
         raise Error("this Foundation keeps its own pools, which cannot be found in a core dump")

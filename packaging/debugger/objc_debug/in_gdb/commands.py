@@ -24,5 +24,7 @@ class Command(gdb.Command):
 
 def install() -> None:
     # gdb's alias `po` follows the command that it stands for.
-    for name, run in {"print-object": commands.print_object, **commands.COMMANDS}.items():
-        Command(name, run)
+    Command("print-object", commands.print_object)
+    Command("objc-class", commands.list_class)
+    Command("objc-break", commands.break_at_method)
+    Command("objc-pool", commands.list_pool)

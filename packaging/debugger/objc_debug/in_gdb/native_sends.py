@@ -21,7 +21,7 @@ class Refusal(gdb.Breakpoint):
 _refusals: list[Refusal] = []
 
 
-def _around_call(event: gdb.InferiorCallPreEvent | gdb.InferiorCallPostEvent) -> None:
+def _around_call(event: object) -> None:
     while _refusals:
         _refusals.pop().delete()
     found = loaded_runtime()

@@ -121,7 +121,7 @@ def _language() -> str:
 
 
 def _in_c() -> AbstractContextManager[None]:
-    """In Rust a bare symbol is unknown, and in Objective-C gdb asks the program if it is a class."""
+    """In Rust a bare symbol is unknown. In Objective-C gdb asks the program if it is a class."""
     return _setting("language", "c", str(gdb.parameter("language")))
 
 

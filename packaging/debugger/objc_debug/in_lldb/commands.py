@@ -22,17 +22,17 @@ class Command:
         result: SBCommandReturnObject,
     ) -> None:
         try:
-            for line in type(self).run(runtime(context.target, context.frame), argument.strip()):
+            for line in self.run(runtime(context.target, context.frame), argument.strip()):
                 result.AppendMessage(line)
         except Error as error:
             result.SetError(str(error))
 
     def get_short_help(self) -> str:
-        return inspect.getdoc(type(self).run) or ""
+        return inspect.getdoc(self.run) or ""
 
 
 class PrintObject(Command):
-    run = commands.print_object
+    run = staticmethod(commands.print_object)
 
     def __call__(
         self,
@@ -48,15 +48,15 @@ class PrintObject(Command):
 
 
 class ListClass(Command):
-    run = commands.list_class
+    run = staticmethod(commands.list_class)
 
 
 class BreakAtMethod(Command):
-    run = commands.break_at_method
+    run = staticmethod(commands.break_at_method)
 
 
 class ListPool(Command):
-    run = commands.list_pool
+    run = staticmethod(commands.list_pool)
 
 
 def add(debugger: SBDebugger, name: str, command: type) -> None:

@@ -32,7 +32,7 @@ def value_of(program: Program, parent: SBValue, ivar: Member) -> SBValue:
     field = next((field for field in fields if field.name == ivar.name), None)
     bits, type = ivar.bits, field.type if field else _decode(parent, ivar.encoding)
     if field and field.is_bitfield:
-        is_signed = bool(type.GetCanonicalType().GetTypeFlags() & lldb.eTypeIsSigned)
+        is_signed = bool(field.type.GetCanonicalType().GetTypeFlags() & lldb.eTypeIsSigned)
         bits = Bits(field.bit_offset % 8, field.bitfield_bit_size, is_signed)
     if bits:
         type = type or _decode(parent, "q" if bits.is_signed else "Q")

@@ -1,9 +1,17 @@
 """Stops where the diagnostics report a zombie or a failed check."""
 
 from ..installation import REPORTED
-from .api import SBDebugger, lldb
+from . import images
+from .api import SBDebugger, SBFrame, lldb
 
 NAME = "objc_report"
+
+
+def select_cause(frame: SBFrame, _location: object, _session: object) -> bool:
+    thread = frame.thread
+    own = (each for each in thread if images.has_own_source(thread.process.target, each.pc))
+    thread.SetSelectedFrame(next(own, frame).idx)
+    return True
 
 
 def install(debugger: SBDebugger) -> None:
@@ -12,4 +20,6 @@ def install(debugger: SBDebugger) -> None:
         existing = lldb.SBBreakpointList(target)
         target.FindBreakpointsByName(NAME, existing)
         if existing.GetSize() == 0:
-            target.BreakpointCreateByName(REPORTED).AddName(NAME)
+            breakpoint = target.BreakpointCreateByName(REPORTED)
+            breakpoint.AddName(NAME)
+            breakpoint.SetScriptCallbackFunction(f"{__name__}.select_cause")

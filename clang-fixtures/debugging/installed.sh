@@ -8,7 +8,7 @@ set -euo pipefail
 debugger=gdb
 # shellcheck source=clang-fixtures/debugging/support/converse.sh
 source "$ROOT/clang-fixtures/debugging/support/converse.sh"
-source=$parts/kennel.m
+source=$ROOT/examples/shelter.m
 
 # --old-file: use what is staged, whatever has been edited since.
 run_make() { MAKEFLAGS='' make --silent -C "$ROOT" --old-file=all BUILD="$BUILD" PACKAGES="$PWD" "$@"; }
@@ -25,16 +25,16 @@ case $1 in
     # These stand for gdb's defaults, as if the package were installed. gdb adds the library's whole path.
     mkdir -p "scripts$PWD"
     ln -s "$PWD/root/usr/share/gdb/auto-load" "scripts$PWD/root"
-    settings=(-iex "set auto-load scripts-directory $PWD/scripts" -iex "set auto-load safe-path $PWD/root"
+    settings=(-iex "set auto-load scripts-directory $PWD/scripts" -iex "set auto-load safe-path $PWD/scripts"
       -iex "set debug-file-directory $PWD/root/usr/lib/debug")
     ;;
 esac
 
 [[ $(readelf --sections "$installed/lib/libobjc.so") != *.debug_* ]]
-PKG_CONFIG_PATH=$installed/lib/pkgconfig build gnustep-2.2 libobjc-nsobject
-break_at ready
-ask run "$(stop_at ready)"
-ask 'print *dog' '_age = 3\b'
+PKG_CONFIG_PATH=$installed/lib/pkgconfig build gnustep-2.2 libobjc-nsobject -fobjc-arc
+ask 'break -[Animal ageGap]'
+ask run
+ask 'print *self' '= Dog = {_age = 3\b' '<freed Animal>'
 ask 'info sharedlibrary libobjc' 'Yes +\S+libobjc.so' 'Yes +\S+libobjc-nsobject.so'
 converse_directly "${settings[@]}" ./program
 find . -name __pycache__ | diff /dev/null -

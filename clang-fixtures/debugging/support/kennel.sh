@@ -79,7 +79,7 @@ ask_step() {
 # Usage: ask_of_steps COMMAND
 ask_of_steps() {
   step=$1
-  ask_step uncached 'Dog speak' "self=($address )?Dog, _cmd=@selector\\(speak\\)"
+  ask_step uncached 'Dog speak' "self=($address )?Dog, _cmd=@selector\\(speak\\)" '!Breakpoint'
   ask "$step" "$(stop_at 'Animal speak')"
   ask_step cached 'Dog speak'
   ask "$step" "$(stop_at 'Animal speak')"

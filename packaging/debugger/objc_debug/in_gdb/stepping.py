@@ -39,10 +39,12 @@ class Trap(gdb.Breakpoint):
 
 
 class Step:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, is_at_prompt: bool) -> None:
+        # gdb would announce a breakpoint, which a front end needs to hear but a person does not.
+        self._is_quiet = is_at_prompt
         self._runtime, self._traps = runtime, list[Trap]()
         self._frame = _physical(gdb.newest_frame())
-        self.has_arrived = False
+        self.must_show_frame = False
         self._entries = [self._trap(address, self._on_send) for address in _senders(runtime)]
         caller = self._frame.older()
         if caller and images.is_in_runtime(caller.pc()):
@@ -93,10 +95,10 @@ class Step:
 
     def _stop_in(self, code: int) -> None:
         if images.has_own_source(code):
-            self._trap(images.after_prologue(code), self._on_arrival)
+            self._trap(images.after_prologue(code), self._on_arrival).silent = self._is_quiet
 
     def _on_arrival(self) -> bool:
-        self.has_arrived = True
+        self.must_show_frame = self._is_quiet
         return True
 
 
@@ -109,19 +111,23 @@ def _physical(frame: gdb.Frame) -> gdb.Frame:
 class Stepper:
     def __init__(self) -> None:
         self._step: Step | None = None
+        self._has_prompted = False
+
+    def note_prompt(self) -> None:
+        self._has_prompted = True
 
     def begin(self) -> None:
         self.end()
         runtime, thread = loaded_runtime(), gdb.selected_thread()
         if runtime and runtime.program.can_call() and thread and thread.is_stopped():
             if images.has_own_source(gdb.newest_frame().pc()):
-                self._step = Step(runtime)
+                self._step = Step(runtime, self._has_prompted)
 
     def end(self, _event: object = None) -> None:
         step, self._step = self._step, None
         if step:
             step.end()
-            if step.has_arrived:
+            if step.must_show_frame:
                 gdb.write(re.sub(r"^#0 +(0x\w+ in )?", "", gdb.execute("frame", to_string=True)))
 
 
@@ -171,6 +177,7 @@ def install() -> None:
     stepper = Stepper()
     Hook(stepper)
     ObjcStep(stepper)
+    gdb.events.before_prompt.connect(stepper.note_prompt)
     gdb.events.stop.connect(stepper.end)
     gdb.events.exited.connect(stepper.end)
     gdb.execute("skip -rfunction ^objc(_nsobject)?::", to_string=True)

@@ -12,6 +12,7 @@
 # test-case: inline
 # test-case: traced
 # test-case: breakpoints
+# test-case: launching
 # test-case: reports
 # test-case: without-types
 # test-case: debian-foundation

@@ -17,6 +17,7 @@ ask_of_memory() {
   ask_value '*dog' '= Dog\b' "${ivars[@]}"
   ask_value '*animal' '= Dog\b' "${ivars[@]}"
   ask_gdb 'print *anything' '= Dog\b' "${ivars[@]}"
+  ask_gdb 'print *weak' "${ivars[@]}"
   ask_lldb 'frame variable --ptr-depth 1 anything weak' "${ivars[@]}" '(?s)_age = 3.*_age = 3'
   ask_lldb 'frame variable anything->_age' '= 3$'
   # shellcheck disable=SC2016
@@ -195,6 +196,15 @@ check_without_types() {
   converse ./program
 }
 
+# shellcheck disable=SC2016
+check_launching() {
+  local argument='two "words" $HOME `id` *'
+  ask run '^\[two "words" \$HOME `id` \*\] trace=-\[A "b" \*\]'
+  converse --trace '-[A "b" *]' sh -c 'echo "[$1] $OBJC_DIAGNOSTICS"' sh "$argument"
+  [[ $("$PREFIX/bin/objc-run" --debugger dbx true 2>&1 || true) == *"takes gdb or lldb, not 'dbx'" ]]
+  [[ $("$PREFIX/bin/objc-run" --debugger "$debugger" ./absent 2>&1 || true) == *'there is no such program' ]]
+}
+
 check_case() {
   case $1 in
     gnustep-2-arc) check_abi step gnustep-2.2 -fobjc-arc ;;
@@ -207,6 +217,7 @@ check_case() {
     inline) reads_runtime_source=true; check_steps macosx-10.15 'libobjc-inline libobjc-nsobject' ;;
     traced) check_steps objfw libobjc-nsobject --trace '-[Dog *]' ;;
     breakpoints) check_breakpoints ;;
+    launching) check_launching ;;
     reports) check_reports ;;
     without-types) check_without_types ;;
     debian-foundation) check_foundation debian ;;

@@ -113,7 +113,7 @@ class Stepper:
         self._step: Step | None = None
         self._has_prompted = False
 
-    def note_prompt(self) -> None:
+    def note_prompt(self, _event: object = None) -> None:
         self._has_prompted = True
 
     def begin(self) -> None:

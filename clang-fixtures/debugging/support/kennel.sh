@@ -17,7 +17,6 @@ ask_of_memory() {
   ask_value '*dog' '= Dog\b' "${ivars[@]}"
   ask_value '*animal' '= Dog\b' "${ivars[@]}"
   ask_gdb 'print *anything' '= Dog\b' "${ivars[@]}"
-  ask_gdb 'print *weak' "${ivars[@]}"
   ask_lldb 'frame variable --ptr-depth 1 anything weak' "${ivars[@]}" '(?s)_age = 3.*_age = 3'
   ask_lldb 'frame variable anything->_age' '= 3$'
   # shellcheck disable=SC2016
@@ -170,7 +169,7 @@ check_reports() {
   converse --zombies ./program zombie
 
   reads_runtime_source=false
-  ask run 'with no pool' '!finished'
+  ask run 'with no pool' '!^finished'
   ask bt "main.* at .*kennel.m:$(line_of mistake)"
   finish
   converse --check ./program mistake

@@ -8,13 +8,21 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// One word for a shell or for lldb, which read double quotes alike.
-fn word(text: impl AsRef<OsStr>) -> OsString {
+/// One word in double quotes, for a reader to which `special` are special there.
+fn quoted(text: impl AsRef<OsStr>, special: &[u8]) -> OsString {
     let escaped = text.as_ref().as_bytes().iter().flat_map(|&byte| {
-        let backslash = matches!(byte, b'"' | b'\\' | b'$' | b'`').then_some(b'\\');
+        let backslash = special.contains(&byte).then_some(b'\\');
         backslash.into_iter().chain([byte])
     });
     OsString::from_vec([b'"'].into_iter().chain(escaped).chain([b'"']).collect())
+}
+
+fn shell_word(text: impl AsRef<OsStr>) -> OsString {
+    quoted(text, b"\"\\`$")
+}
+
+fn lldb_word(text: impl AsRef<OsStr>) -> OsString {
+    quoted(text, b"\"\\`")
 }
 
 fn joined(parts: &[&dyn AsRef<OsStr>]) -> OsString {
@@ -38,20 +46,24 @@ fn locate(name: &OsStr) -> Result<PathBuf, Failure> {
     file.filter(|file| file.is_file()).ok_or_else(missing)
 }
 
-fn prepare_gdb(gdb: &mut Command, program: &Command, scripts: &Path) {
+fn prepare_gdb(gdb: &mut Command, program: &Command, file: &Path, scripts: &Path) {
     // `env` would take a program whose path has `=` in it for one more variable.
-    let exports: OsString = assignments(program).map(|each| joined(&[&"export ", &word(each), &"; "])).collect();
-    let wrapper = word(joined(&[&exports, &"exec \"$0\" \"$@\""]));
+    let exports: OsString = assignments(program).map(|each| joined(&[&"export ", &shell_word(each), &"; "])).collect();
+    let wrapper = shell_word(joined(&[&exports, &"exec \"$0\" \"$@\""]));
     let script = scripts.join("objc_gdb.py");
     gdb.arg("-iex").arg(joined(&[&"source ", &script]));
     // gdb finds the same script beside the library, and would warn that it may not load it.
     gdb.arg("-iex").arg(joined(&[&"add-auto-load-safe-path ", &script]));
     gdb.arg("-iex").arg(joined(&[&"set exec-wrapper /bin/sh -c ", &wrapper]));
+    gdb.arg("--args").arg(file).args(program.get_args());
 }
 
-fn prepare_lldb(lldb: &mut Command, program: &Command, scripts: &Path) {
-    let mut commands = vec![joined(&[&"command script import ", &word(scripts.join("objc_lldb.py"))])];
-    commands.extend(assignments(program).map(|each| joined(&[&"settings append target.env-vars ", &word(each)])));
+fn prepare_lldb(lldb: &mut Command, program: &Command, file: &Path, scripts: &Path) {
+    let append = |setting: &str, value: &OsStr| joined(&[&"settings append ", &setting, &" ", &lldb_word(value)]);
+    let mut commands = vec![joined(&[&"command script import ", &lldb_word(scripts.join("objc_lldb.py"))])];
+    commands.extend(assignments(program).map(|each| append("target.env-vars", &each)));
+    // On lldb's command line, backquotes in an argument would be evaluated.
+    commands.extend(program.get_args().map(|each| append("target.run-args", each)));
     // These two would go through a shell.
     for alias in ["r", "run"] {
         commands.push(format!("command unalias {alias}").into());
@@ -61,6 +73,7 @@ fn prepare_lldb(lldb: &mut Command, program: &Command, scripts: &Path) {
     for command in commands {
         lldb.arg("--one-line-before-file").arg(command);
     }
+    lldb.arg("--").arg(file);
 }
 
 /// `choice` is a debugger's name or path, and any options for it.
@@ -68,9 +81,9 @@ pub fn around(program: &Command, choice: &str) -> Result<Command, Failure> {
     let mut words = choice.split_whitespace();
     let name = words.next().unwrap_or_default();
     let is = |kind| name.rsplit('/').next().is_some_and(|file| file.contains(kind));
-    let (prepare, before_program): (fn(&mut Command, &Command, &Path), _) = match () {
-        () if is("lldb") => (prepare_lldb, "--"),
-        () if is("gdb") => (prepare_gdb, "--args"),
+    let prepare = match () {
+        () if is("lldb") => prepare_lldb,
+        () if is("gdb") => prepare_gdb,
         () => return Err(Failure(FAILED, format!("--debugger takes gdb or lldb, not '{choice}'"))),
     };
     let scripts = library_folder()?.with_file_name("share/libobjc-rs");
@@ -80,7 +93,6 @@ pub fn around(program: &Command, choice: &str) -> Result<Command, Failure> {
     // Debian's packages have names such as lldb-19.
     let numbered = || (14..50).rev().find_map(|version| on_path(format!("{name}-{version}")));
     let mut debugger = Command::new(on_path(name).or_else(numbered).unwrap_or_else(|| name.into()));
-    prepare(&mut debugger, program, &scripts);
-    debugger.args(words).arg(before_program).arg(locate(program.get_program())?).args(program.get_args());
+    prepare(debugger.args(words), program, &locate(program.get_program())?, &scripts);
     Ok(debugger)
 }

@@ -35,5 +35,6 @@ pub fn report(finding: &Finding) {
     if is_shown {
         FINDINGS.fetch_add(1, Relaxed);
         output::write(&records.bytes);
+        crate::sys::debugger::objc_diagnostics_reported();
     }
 }

@@ -2,7 +2,7 @@
 // test-env: OBJC_DIAGNOSTICS=leaks,quiet
 // test-case: mended
 // test-case: planted
-// test-env: OBJC_DIAGNOSTICS=leaks,error-exitcode=7
+// test-env: OBJC_DIAGNOSTICS=live,error-exitcode=7
 // test-exit: 7
 // test-stderr: retain cycle: Parent._child -> Child._callback -> block -> Parent
 // test-stderr: 3 like this; 3 that nothing else owns

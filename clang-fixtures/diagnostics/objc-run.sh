@@ -15,19 +15,8 @@ set -euo pipefail
 read -ra clang <<<"${CLANG:?}"
 read -ra emulator <<<"${EMULATOR?}"
 read -ra link < <(pkg-config --cflags --libs libobjc-nsobject)
-objc_run=$PREFIX/bin/objc-run
-unset OBJC_DIAGNOSTICS
-
-fail() { echo "$*" >&2; cat out err >&2; exit 1; }
-has() { grep -qF -- "$2" "$1" || fail "$1 lacks: $2"; }
-is_empty() { [[ ! -s $1 ]] || fail "$1 is not empty"; }
-
-# Usage: run STATUS COMMAND ...
-run() {
-  local status=0
-  { "${@:2}" >out 2>err; } 2>/dev/null || status=$?
-  ((status == $1)) || fail "${*:2} ended with $status, not $1"
-}
+# shellcheck source=clang-fixtures/diagnostics/support/objc-run.sh
+source "$ROOT/clang-fixtures/diagnostics/support/objc-run.sh"
 
 build_example() {
   "${clang[@]}" -g -fobjc-runtime=gnustep-2.2 -fobjc-arc -fblocks -Wall -Wextra -Werror "$@" \
@@ -97,9 +86,9 @@ formats() {
 import json
 records = {record["kind"]: record for record in map(json.loads, open("report"))}
 name = 'Odd "name"\\N\n&lt;'
-assert list(records) == ["statistics", "live-objects", "retain-cycle", "leak-summary"], records
+assert list(records) == ["statistics", "lost", "live-objects", "retain-cycle", "leak-summary"], records
 assert records["statistics"]["most_allocated"] == [{"class": name, "count": 1, "bytes": 8}]
-assert records["live-objects"]["classes"][0]["class"] == name
+assert records["live-objects"]["classes"][0]["class"] == records["lost"]["class"] == name
 (step,) = records["retain-cycle"]["steps"]
 assert (step["class"], step["via"], step["inferred"]) == (name, "association", False)
 assert [frame["function"] for frame in step["allocated"]][-1] == "main"

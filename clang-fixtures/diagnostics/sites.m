@@ -1,6 +1,6 @@
 /* The quick stack walk tells callers apart, also through a frame whose size varies. A static program
  * gets function names, and one with debugging information gets lines. */
-// test-env: OBJC_DIAGNOSTICS=leaks
+// test-env: OBJC_DIAGNOSTICS=live
 // test-stderr: 300 allocated at:
 // test-stderr: 200 allocated at:
 // test-stderr: 100 allocated at:

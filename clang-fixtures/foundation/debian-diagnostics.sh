@@ -21,7 +21,7 @@ run() {
 case $1 in
   leaks)
     build program -g -fobjc-arc -Wno-arc-retain-cycles "$parts/mistakes.m"
-    run 9 --leaks --stats ./program
+    run 9 --live --stats ./program
     has 'retain cycle: Node.callback -> block -> Node'
     has '3 like this; 2 that nothing else owns'
     has 'retain cycle: Node.children -> GSMutableArray[] (inferred) -> Node'

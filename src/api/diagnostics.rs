@@ -31,7 +31,7 @@ fn count_if_on(count: impl FnOnce() -> Option<usize>) -> c_long {
 /// How many retain cycles there are now, or -1 if `leaks` is off. Prints nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn objc_diagnostics_count_cycles() -> c_long {
-    count_if_on(reports::count_cycles)
+    count_if_on(|| reports::count_cycles((objc_diagnostics_count_cycles as *const ()).addr()))
 }
 
 /// How many instances of exactly the class named are alive, or -1 if `leaks` is off. A null name

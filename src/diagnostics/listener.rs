@@ -16,7 +16,8 @@ use objc_report::request;
 use std::ffi::{c_int, c_long, c_void};
 use std::io::Write;
 use std::mem::zeroed;
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::ops::Range;
+use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering::Relaxed};
 
 const STACK_BYTES: usize = 2 * LARGEST_PAGE;
 /// An asker that stalls for this long makes way for the next.
@@ -24,6 +25,14 @@ const PATIENCE: libc::timeval = libc::timeval { tv_sec: 10, tv_usec: 0 };
 
 // ORDERING: a report that misses it stops one more thread.
 static THREAD: AtomicI32 = AtomicI32::new(0);
+
+/// The start and the end of its stack and thread-local storage. ORDERING: they are set before it starts.
+static MEMORY: [AtomicUsize; 2] = [const { AtomicUsize::new(0) }; 2];
+
+/// It holds the registers of the thread that started the listener, and so the address of the first object.
+pub fn extent() -> Range<usize> {
+    MEMORY[0].load(Relaxed)..MEMORY[1].load(Relaxed)
+}
 
 pub fn thread_id() -> libc::pid_t {
     THREAD.load(Relaxed)
@@ -38,10 +47,13 @@ pub fn start() {
     let farthest = variables.map(|address| address.abs_diff(machine::thread_pointer())).into_iter().max();
     let reach = farthest.unwrap_or(0).next_multiple_of(LARGEST_PAGE) + LARGEST_PAGE;
     let wanted = options().listens && !checkers::replace_malloc();
-    let memory = if wanted { pages::map(STACK_BYTES + 2 * reach, libc::MAP_PRIVATE) } else { return };
+    let size = STACK_BYTES + 2 * reach;
+    let memory = if wanted { pages::map(size, libc::MAP_PRIVATE) } else { return };
     if memory.is_null() {
         return;
     }
+    MEMORY[0].store(memory.addr(), Relaxed);
+    MEMORY[1].store(memory.addr() + size, Relaxed);
     const FLAGS: c_int =
         libc::CLONE_VM | libc::CLONE_FILES | libc::CLONE_SIGHAND | libc::CLONE_THREAD | libc::CLONE_UNTRACED;
     let _blocked = processes::block_signals();

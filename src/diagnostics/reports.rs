@@ -77,24 +77,26 @@ pub fn count_findings() -> usize {
     findings::count()
 }
 
-fn count(needs_roots: bool, count: &dyn Fn(&Subject<'_>) -> usize) -> Option<usize> {
+/// Without a `caller`, it finds no roots.
+fn count(caller: Option<Registers>, count: &dyn Fn(&Subject<'_>) -> usize) -> Option<usize> {
     let work = &|subject: &Subject<'_>| Reply { count: count(subject), ..Reply::default() };
-    let job = Job { caller: Some(&Registers::of_caller_of(0)), needs_roots, is_last: false, work };
-    consult(&Turn::take(), &job).map(|answer| answer.count())
+    let (needs_roots, caller) = (caller.is_some(), caller.unwrap_or_default());
+    consult(&Turn::take(), &Job { caller: Some(&caller), needs_roots, is_last: false, work }).map(|it| it.count())
 }
 
+/// `entry_point` is the running function that the program called.
 #[cold]
-pub fn count_cycles() -> Option<usize> {
-    count(true, &|subject| (subject.analysis.count_cycles)(subject, &subject.surroundings(), &output::new()))
+pub fn count_cycles(entry_point: usize) -> Option<usize> {
+    let caller = Some(Registers::of_caller_of(entry_point));
+    count(caller, &|subject| (subject.analysis.count_cycles)(subject, &subject.surroundings(), &output::new()))
 }
 
 #[cold]
 pub fn count_live(name: Option<&str>) -> Option<usize> {
-    count(false, &|subject| (subject.analysis.count_live)(subject, name))
+    count(None, &|subject| (subject.analysis.count_live)(subject, name))
 }
 
-/// Writes what is due at exit, and returns how many problems there are. `entry_point` is the running function
-/// that the program called.
+/// Writes what is due at exit, and returns how many problems there are.
 #[cold]
 pub fn report(entry_point: usize, is_last: bool) -> usize {
     let (findings, caller) = (count_findings(), Registers::of_caller_of(entry_point));

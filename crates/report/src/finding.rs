@@ -1,10 +1,11 @@
 //! One mistake, with the object and the code that made it.
 
+use crate::history::{self, Entry, Operation};
 use crate::json::{Json, object};
 use crate::output::Output;
 use crate::process::Code;
+use crate::suppressions;
 use crate::symbols::Symbols;
-use crate::{history, suppressions};
 
 pub struct Finding {
     pub kind: &'static str,
@@ -14,7 +15,7 @@ pub struct Finding {
     /// What happened at each stack, and its list. The first is the mistake itself.
     pub stacks: Vec<(&'static str, u32)>,
     /// Of an object that has been freed.
-    pub history: Vec<history::Entry>,
+    pub history: Vec<Entry>,
 }
 
 impl Finding {
@@ -39,10 +40,25 @@ impl Finding {
         self.fields.iter().fold(record, |record, (name, value)| record.with(name, value.as_str().into()))
     }
 
+    /// A release that reaches a zombie may be an innocent one, which pairs off with its retain.
+    fn describe_history(&self, symbols: &mut Symbols<'_>, text: &mut String) -> Json {
+        let operation = match self.field("selector").filter(|_| !self.history.is_empty()) {
+            Some("release") => Operation::Release,
+            Some("autorelease") => Operation::Autorelease,
+            _ => return history::describe(&self.history, 0, symbols, text),
+        };
+        let last = Entry { operation, site: self.stacks[0].1, times: 1 };
+        history::describe(&[&self.history[..], &[last]].concat(), -1, symbols, text)
+    }
+
+    fn field(&self, name: &str) -> Option<&str> {
+        self.fields.iter().find(|field| field.0 == name).map(|field| field.1.as_str())
+    }
+
     /// Returns false if it is suppressed.
     pub(crate) fn report(&self, code: &dyn Code, output: &mut Output<'_>) -> bool {
         let (mut symbols, mut text) = (Symbols::new(code), format!("{}: {}\n", self.kind, self.message));
-        let class = self.fields.iter().find(|field| field.0 == "class").map(|field| field.1.clone());
+        let class = self.field("class").map(String::from);
         let called = symbols.stack(self.stacks[0].1);
         // The program cannot carry on after a zombie.
         let can_be_suppressed = self.kind != "zombie";
@@ -57,7 +73,7 @@ impl Finding {
             record = record.with(verb, stack.json());
         }
         if !can_be_suppressed {
-            record = record.with("history", history::describe(&self.history, 0, &mut symbols, &mut text));
+            record = record.with("history", self.describe_history(&mut symbols, &mut text));
         } else {
             let line = suppressions::line_for(Some(self.kind), class.as_deref(), &called);
             text += &suppressions::advice(&line);

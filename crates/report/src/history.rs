@@ -72,7 +72,7 @@ fn pair_off(changes: &mut [Change], key: fn(&Change) -> Option<&str>) {
 
 /// An autorelease stands for the release that a pool makes later. Also returns how many of the object's
 /// `owners` the changes leave unexplained.
-fn changes_of(entries: &[Entry], owners: usize, symbols: &mut Symbols<'_>) -> (Vec<Change>, isize) {
+fn changes_of(entries: &[Entry], owners: isize, symbols: &mut Symbols<'_>) -> (Vec<Change>, isize) {
     let mut changes = Vec::new();
     for &Entry { operation, site, times } in entries {
         let stack = symbols.stack(site);
@@ -82,7 +82,7 @@ fn changes_of(entries: &[Entry], owners: usize, symbols: &mut Symbols<'_>) -> (V
         }
     }
     let certain = changes.iter().filter(|change| change.operation != Operation::Return);
-    let mut unexplained = owners as isize - certain.map(Change::amount).sum::<isize>();
+    let mut unexplained = owners - certain.map(Change::amount).sum::<isize>();
     // Only the count shows how many results went to a pool.
     changes.retain_mut(|change| {
         if change.operation == Operation::Return {
@@ -95,7 +95,7 @@ fn changes_of(entries: &[Entry], owners: usize, symbols: &mut Symbols<'_>) -> (V
 }
 
 /// Adds the history to `text`, and returns it for a record.
-pub(crate) fn describe(entries: &[Entry], owners: usize, symbols: &mut Symbols<'_>, text: &mut String) -> Json {
+pub(crate) fn describe(entries: &[Entry], owners: isize, symbols: &mut Symbols<'_>, text: &mut String) -> Json {
     if entries.is_empty() {
         return Json::Null;
     }

@@ -172,6 +172,7 @@ impl Subject<'_> {
         let mut ignored = vec![
             heap.start + UNRECORDED_BYTES.load(Relaxed)..heap.end,
             attempt.stacks.extent(),
+            diagnostics::listener::extent(),
             extent_of(&ASSOCIATIONS),
             extent_of(&checks::CHECKS),
             extent_of(&history::HISTORIES),

@@ -144,7 +144,7 @@ impl Step<'_> {
             "times": times,
             "code": code.map_or(Json::Null, Json::from),
             "allocated": stack.json(),
-            "history": history::describe(&analysis.process.history(holder.address), holder.owners as usize, symbols, text),
+            "history": history::describe(&analysis.process.history(holder.address), holder.owners as isize, symbols, text),
         }
     }
 }

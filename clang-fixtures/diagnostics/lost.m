@@ -14,6 +14,8 @@
 // test-stderr: lost: 1 InLostMemory (
 // test-stderr: lost: 1 OnEndedThread (
 // test-stderr: lost: 1 BelowTheStack (
+// test-stderr: lost: 1 OnceSynchronized (
+// test-stderr: lost: 1 FirstOfAll (
 // test-stderr: lost: 5 Head (
 // test-stderr: keeping alive 10 more (
 // test-stderr: bytes): 10 Tail
@@ -22,6 +24,7 @@
 #include <objc/diagnostics.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <ucontext.h>
 
 @interface Link : Root { @public id next; }
 @end
@@ -29,9 +32,10 @@
 @end
 
 #define CLASS(name) @interface name : Link @end @implementation name @end
-CLASS(OnlyWeak) CLASS(InFreedMemory) CLASS(InLostMemory) CLASS(OnEndedThread) CLASS(BelowTheStack) CLASS(Head) CLASS(Tail)
+CLASS(OnlyWeak) CLASS(InFreedMemory) CLASS(InLostMemory) CLASS(OnEndedThread) CLASS(BelowTheStack)
+CLASS(OnceSynchronized) CLASS(FirstOfAll) CLASS(Head) CLASS(Tail)
 
-static id volatile global, weak;
+static id volatile global, weak, first;
 static __thread id volatile per_thread;
 static void *volatile memory[4];
 static _Atomic int ready;
@@ -43,6 +47,8 @@ static void *boxed(void *pointer, size_t words)
 	box[words - 1] = pointer;
 	return (void *)box;
 }
+
+static void *map(size_t size) { return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); }
 
 NOINLINE static void wipe_stack(void)
 {
@@ -69,14 +75,37 @@ static void *hold_in_register(void *hidden)
 	for (;;) __asm__ volatile("" : "+r"(address));
 }
 
+static void sleep_for_good(void)
+{
+	for (ready++;;) pause();
+}
+
+/* The coroutine's stack shares a mapping with what lies below it, as in a pool of stacks. */
+static void *hold_below_coroutine(void *unused UNUSED)
+{
+	enum { PART = 1 << 16 };
+	char *pool = map(3 * PART);
+	EXPECT(!mprotect(pool, PART, PROT_NONE));
+	*(id *)(pool + PART) = [Link new];
+	ucontext_t coroutine;
+	getcontext(&coroutine);
+	coroutine.uc_stack = (stack_t){.ss_sp = pool + 2 * PART, .ss_size = PART};
+	makecontext(&coroutine, sleep_for_good, 0);
+	setcontext(&coroutine);
+	return NULL;
+}
+
 NOINLINE static void keep_everywhere(void)
 {
+	first = [FirstOfAll new];
 	global = [Link new];
 	((Link *)global)->next = [Link new];
 	per_thread = [Link new];
 	memory[0] = boxed(boxed(boxed([Link new], 1 << 18), 1), 4);
 	memory[1] = &((Link *)[Link new])->next;
-	*(id *)mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = [Link new];
+	id *mapped = map(1 << 18), *sealed = map(1 << 16);
+	*mapped = [Link new], *sealed = [Link new];
+	EXPECT(!mprotect(sealed, 1 << 16, PROT_READ));
 	objc_setAssociatedObject(global, &ready, [Link new], OBJC_ASSOCIATION_ASSIGN);
 	objc_setAssociatedObject([Link class], &ready, [Link new], OBJC_ASSOCIATION_RETAIN);
 	objc_autoreleasePoolPush();
@@ -86,7 +115,8 @@ NOINLINE static void keep_everywhere(void)
 	pthread_t thread;
 	EXPECT(!pthread_create(&thread, NULL, hold_while_asleep, NULL));
 	EXPECT(!pthread_create(&thread, NULL, hold_in_register, (void *)~(uintptr_t)[Link new]));
-	while (ready < 2) usleep(1000);
+	EXPECT(!pthread_create(&thread, NULL, hold_below_coroutine, NULL));
+	while (ready < 3) usleep(1000);
 	usleep(20000);
 }
 
@@ -117,11 +147,12 @@ NOINLINE static void lose_everywhere(void)
 {
 	objc_initWeak((id *)&weak, [OnlyWeak new]);
 	boxed([InLostMemory new], 4);
-	free(memory[2] = boxed([InFreedMemory new], 9));
+	@synchronized([OnceSynchronized new]) { first = nil; }
 	pthread_t thread;
 	EXPECT(!pthread_create(&thread, NULL, lose_and_end, NULL) && !pthread_join(thread, NULL));
 	lose_lists();
 	lose_below_the_stack();
+	free(memory[2] = boxed([InFreedMemory new], 9));
 }
 
 int main(int count UNUSED, char **arguments)

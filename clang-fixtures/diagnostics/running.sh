@@ -4,6 +4,7 @@
 # test-case: signals
 # test-case: requests
 # test-case: other-user
+# test-case: closed-pipe
 # test-case: small-stack
 # test-case: without-proc
 # test-case: without-analysis
@@ -24,6 +25,14 @@ signals() {
     stop "${end% *}" "${end#* }"
     has served 'lost: 3 Lost ('
   done
+  # The program sees the default action, and gets the report if it restores that.
+  serve "$objc_run" --leaks ./server
+  request handle-if-default
+  stop TERM 7
+  serve "$objc_run" --leaks ./server
+  request lose && request chain
+  stop TERM 143
+  has served 'lost: 3 Lost ('
   # The program's own handler calls exit, wherever the signal finds it.
   for _ in {1..10}; do
     serve "$objc_run" --leaks ./server
@@ -47,7 +56,9 @@ import json
 (growth,) = [record for record in map(json.loads, open("report")) if record["kind"] == "growth"]
 assert [(row["class"], row["growth"], row["count"]) for row in growth["classes"]] == [("Lost", 3, 6)], growth
 END
-  request churn
+  request write
+  run 0 "$objc_run" --report "$server" && has out 'another thread was not stopped'
+  request read && request churn
   for _ in {1..10}; do run 0 "$objc_run" --report "$server" && has out '; 6 lost'; done
   stop KILL 137
   is_empty served
@@ -66,7 +77,16 @@ other-user() {
   run 125 "${other[@]}" /proc/self/fd/9 --report "$server" 9<"$objc_run"
   has err 'only the user who started it may ask'
   is_empty out
+  request drop-root
+  run 0 "${other[@]}" /proc/self/fd/9 --report "$server" 9<"$objc_run" && has out '0 retain cycles'
+  cat /proc/"$server"/task/*/status >ids && lacks ids $'Uid:\t0'
   stop TERM 143
+}
+
+closed-pipe() {
+  mkfifo pipe
+  exec 8<>pipe 9>pipe 8<&-
+  env --default-signal=PIPE "$objc_run" --leaks ./server <<<lose >out 2>&9
 }
 
 small-stack() {

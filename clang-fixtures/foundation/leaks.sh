@@ -5,6 +5,7 @@
 # test-case: debian-lost
 # test-case: debian-history
 # test-case: debian-running
+# test-case: debian-example
 # test-case: gnustep2-cycles
 # test-case: gnustep2-lost
 # test-case: gnustep2-history
@@ -34,8 +35,10 @@ cycles() {
   (($(wc -l <leaked) >= 18)) || fail 'a cycle was freed'
   diff leaked <(named_in_cycles)
   has err 'ViaTimerTarget.held -> NSTimer._target (inferred) -> ViaTimerTarget'
-  run 0 "$objc_run" --leaks --quiet ./cycles keep
-  diff leaked <(named_in_cycles)
+  for keeper in variables array; do
+    run 0 "$objc_run" --leaks --quiet ./cycles "$keeper"
+    diff leaked <(named_in_cycles)
+  done
 }
 
 lost() {
@@ -43,12 +46,13 @@ lost() {
   local strict=("$objc_run" --fail-on-leaks --error-exitcode 3)
   run 0 "${strict[@]}" ./server <<<'log open'
   (($(grep -c '^objc' err) == 2 && $(wc -l <err) == 3)) || fail 'a clean program has a long report'
-  run 0 "$objc_run" --leaks --error-exitcode 3 ./server <<<lose
+  # A pointer back to a session is no cycle, whether the session is kept or lost.
+  run 0 "$objc_run" --leaks --error-exitcode 3 ./server <<<'open lose'
   run 3 "${strict[@]}" --why Session ./server <<<'open lose'
   has err 'lost: 30 Session ('
-  has err 'keeping alive 60 more'
+  has err 'keeping alive 90 more'
   has err 'lose_sessions ('
-  has err '; 90 lost'
+  has err '; 120 lost'
   has err '7 by the variable sessions (server) -> GSMutableDictionary[] (inferred) -> Session'
   has err '30 lost, with no chain'
   grep suppress: err >known
@@ -94,6 +98,15 @@ running() {
   run 0 "$objc_run" --report "$server" && has out 'no class has grown'
   stop TERM 143
   has served 'lost: 30 Session ('
+}
+
+example() {
+  build server -g "$ROOT/examples/server.m"
+  run 0 "$objc_run" --why Session ./server <<<'search search login login'
+  has err 'suppress: lost class:GSMutableArray frame:search'
+  has err '2 by the variable sessions (server) -> GSMutableArray[] (inferred) -> Session'
+  run 134 "$objc_run" --zombies --history Session ./server <<<visit
+  grep -A 2 'do not pair off' err >unpaired && has unpaired 'audit ('
 }
 
 "${1#*-}"

@@ -5,9 +5,10 @@
 
 use super::{history, live, observer, options, zombies};
 use crate::compat::foundation;
+use crate::edit::foundation::replace_own_method;
 use crate::memory::foundation_count::ExtraOwners;
 use crate::model::events::Contents;
-use crate::model::{ClassRef, Object, registry};
+use crate::model::{ClassRef, Id, Imp, Object, Sel, hooks, known, registry};
 use crate::sys::keep_errno;
 use objc_report::process::Kind;
 use std::ffi::{CStr, c_void};
@@ -16,6 +17,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 type Hook = extern "C" fn(ClassRef, Object);
+type Retain = extern "C-unwind" fn(Object, Sel) -> Id;
 
 struct Library {
     extra_owners: ExtraOwners,
@@ -24,6 +26,7 @@ struct Library {
 }
 
 static LIBRARY: OnceLock<Library> = OnceLock::new();
+static OWN_RETAINS: [hooks::Hook<Retain>; 2] = [const { hooks::Hook::unset() }; _];
 
 /// # Safety
 /// `T` is a pointer type that suits the symbol.
@@ -35,9 +38,31 @@ unsafe fn find<T: Copy>(name: &CStr) -> Option<T> {
 /// Starts to watch the Foundation's objects, if it has loaded and a diagnostic wants them.
 #[inline]
 pub fn attach() {
-    if (options().tracks_objects() || options().stats) && foundation::own_pools().is_some() && !is_attached() {
-        install_hooks();
+    if (options().tracks_objects() || options().stats) && foundation::own_pools().is_some() {
+        if !is_attached() {
+            install_hooks();
+        }
+        watch_retains::<0>();
+        watch_retains::<1>();
     }
+}
+
+/// Wraps the `-retain` of one of the Foundation's root classes, once that has loaded.
+#[cold]
+fn watch_retains<const ROOT: usize>() -> Option<()> {
+    extern "C-unwind" fn retain<const ROOT: usize>(object: Object, selector: Sel) -> Id {
+        live::find(object.address()).into_iter().for_each(live::Record::note_retain);
+        OWN_RETAINS[ROOT].get()?(object, selector)
+    }
+
+    let root = registry::class_named(foundation::ROOTS[ROOT]).filter(|_| OWN_RETAINS[ROOT].get().is_none())?;
+    // SAFETY: that is the type of the method.
+    let keep = |own: Imp| _ = OWN_RETAINS[ROOT].replace(Some(unsafe { own.cast() }));
+    replace_own_method(root, known::RETAIN, Imp::of(retain::<ROOT> as _), keep)
+}
+
+pub fn retains_are_seen() -> bool {
+    OWN_RETAINS.iter().all(|own| own.get().is_some())
 }
 
 #[cold]

@@ -9,6 +9,7 @@ use std::ffi::{CStr, CString, OsStr, c_void};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::ptr::NonNull;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 
 /// Looks in the first of `files` that loads. They are relative to the runtime's folder. Takes the dynamic
 /// loader's lock, which a report may be in no position to do.
@@ -39,14 +40,24 @@ std::arch::global_asm!(
 );
 weak_import!(OBJC_LINKED_ANALYSIS = objc_linked_analysis: &'static NonNull<c_void>);
 
+/// The second is where cargo leaves it.
+const ANALYSIS_FILES: &[&str] = &["libobjc-rs/analysis.so", "libobjc_analysis.so"];
+
 static ANALYSIS: OnceLock<&'static Analysis> = OnceLock::new();
+static HIDDEN_HANDLER: OnceLock<&'static AtomicUsize> = OnceLock::new();
+
+/// See `crates/analysis/src/hidden_handler.rs`.
+pub fn hidden_handler() -> Option<&'static AtomicUsize> {
+    HIDDEN_HANDLER.get().copied()
+}
 
 pub fn load_analysis() {
     /// `crates/analysis/src/lib.rs` has the contract.
     type Open = extern "C" fn(u64, &&'static (dyn GlobalAlloc + Sync)) -> Option<&'static Analysis>;
     let load = || {
-        // The second is where cargo leaves it.
-        let open = find(&["libobjc-rs/analysis.so", "libobjc_analysis.so"], c"objc_open_analysis")?;
+        let open = find(ANALYSIS_FILES, c"objc_open_analysis")?;
+        // SAFETY: the variable has this type, and the library stays loaded.
+        _ = HIDDEN_HANDLER.set(unsafe { find(ANALYSIS_FILES, c"objc_hidden_handler")?.cast().as_ref() });
         // SAFETY: the function has this type.
         unsafe { std::mem::transmute::<NonNull<c_void>, Open>(open)(analysis::interface(), &(&ALLOCATOR as _)) }
     };

@@ -6,10 +6,10 @@
 //! or count all of its own. `objc_report::request` has the protocol.
 
 use super::analyst::{Job, Reply, Subject, Turn, processes};
-use super::{findings, options, reports};
+use super::{findings, options, privileges, reports};
 use crate::arch::machine;
 use crate::sys::pages::{self, LARGEST_PAGE};
-use crate::sys::{checkers, thread};
+use crate::sys::{checkers, debugger, thread};
 use objc_report::leaks::Growth;
 use objc_report::output::Output;
 use objc_report::request;
@@ -46,7 +46,8 @@ pub fn start() {
     // Depending on the CPU, a thread's variables are below its pointer or above.
     let farthest = variables.map(|address| address.abs_diff(machine::thread_pointer())).into_iter().max();
     let reach = farthest.unwrap_or(0).next_multiple_of(LARGEST_PAGE) + LARGEST_PAGE;
-    let wanted = options().listens && !checkers::replace_malloc();
+    // A debugger is confused by a thread that it has not seen start.
+    let wanted = options().listens && !checkers::replace_malloc() && !debugger::is_attached();
     let size = STACK_BYTES + 2 * reach;
     let memory = if wanted { pages::map(size, libc::MAP_PRIVATE) } else { return };
     if memory.is_null() {
@@ -87,7 +88,18 @@ impl Socket {
         }
     }
 
+    /// Returns false if nobody has asked for a second.
+    fn await_asker(self) -> bool {
+        let mut wanted = libc::pollfd { fd: self.0 as c_int, events: libc::POLLIN, revents: 0 };
+        let mut time = libc::timespec { tv_sec: 1, tv_nsec: 0 };
+        // SAFETY: there is one descriptor, and no set of signals.
+        unsafe { libc::syscall(libc::SYS_ppoll, &mut wanted, 1, &mut time, 0_usize, 0_usize) != 0 }
+    }
+
     fn accept(self) -> Option<Self> {
+        while privileges::are_roots() && !self.await_asker() {
+            privileges::follow_program();
+        }
         // SAFETY: it asks for no address, and the option has that size.
         unsafe {
             let asker = libc::syscall(libc::SYS_accept4, self.0, 0_usize, 0_usize, 0);
@@ -153,6 +165,7 @@ extern "C" fn listen(_: *mut c_void) -> c_int {
     let Some(socket) = Socket::open() else { return 0 };
     let (mut buffer, mut previous) = ([0; request::MOST_BYTES], None);
     while let Some(asker) = socket.accept() {
+        privileges::follow_program();
         if !asker.is_from_own_user() {
             asker.send(request::FAILED, b"only the user who started it may ask");
         } else if let Some(switches) = asker.receive(&mut buffer) {

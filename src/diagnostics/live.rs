@@ -117,7 +117,7 @@ impl Record {
     }
 
     pub fn note_retain(&self) {
-        if self.kind() == Kind::Instance {
+        if matches!(self.kind(), Kind::Instance | Kind::FoundationInstance) {
             self.detail.store(now(), Relaxed);
         }
     }

@@ -15,9 +15,11 @@ mod live;
 mod observer;
 mod output;
 mod peek;
+mod privileges;
 pub mod reports;
 mod reuse;
 mod sends;
+mod signals;
 mod sites;
 mod source_lines;
 mod stack;
@@ -112,7 +114,7 @@ fn begin_with_first_object() {
     let options = options();
     if !HAS_BEGUN.load(Relaxed) && (options.tracks_objects() || options.stats) && !HAS_BEGUN.swap(true, Relaxed) {
         if options.leaks || options.stats {
-            reports::catch_signals();
+            signals::catch();
         }
         listener::start();
     }

@@ -1,7 +1,7 @@
 //! Writes reports where the user wants them.
 
 use super::options;
-use crate::sys::{Finally, warning};
+use crate::sys::{Finally, keep_errno, warning};
 use objc_report::output::Output;
 use std::ffi::c_int;
 use std::fs::File;
@@ -30,10 +30,26 @@ pub fn new() -> Output<'static> {
     Output::new(options(), std::process::id())
 }
 
+/// Until the result is dropped, a closed pipe or a limit on a file's size only makes a write fail.
+fn discard_write_signals() -> impl Drop {
+    const SIGNALS: u64 = 1 << (libc::SIGPIPE - 1) | 1 << (libc::SIGXFSZ - 1);
+    const SIZE: usize = size_of::<u64>();
+    let (mut mask, mut pending) = (0_u64, 0_u64);
+    // SAFETY: each set has the kernel's size, and zeroes are a time.
+    unsafe {
+        libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_BLOCK, &SIGNALS, &mut mask, SIZE);
+        libc::syscall(libc::SYS_rt_sigpending, &mut pending, SIZE);
+        Finally(move || {
+            while libc::syscall(libc::SYS_rt_sigtimedwait, &(SIGNALS & !pending), 0_usize, &[0_u64; 2], SIZE) > 0 {}
+            libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_SETMASK, &mask, 0_usize, SIZE);
+        })
+    }
+}
+
 /// It is one system call, so records stay whole among threads and processes.
 #[cold]
 pub fn write(records: &[u8]) {
-    let _guard = defer_cancellation();
+    let _guards = (keep_errno(), defer_cancellation(), discard_write_signals());
     if let Some(path) = &options().output {
         match open(path).and_then(|mut file| file.write_all(records)) {
             Ok(()) => return,

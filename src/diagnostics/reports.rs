@@ -1,4 +1,4 @@
-//! The reports that cover the whole process: on request, at exit, and at a signal that ends it.
+//! The reports that cover the whole process: on request, and as it ends.
 
 use super::analyst::{Answer, Job, Reply, Subject, Turn};
 use super::stack::Registers;
@@ -9,8 +9,6 @@ use crate::sys::warning;
 use objc_report::leaks::Growth;
 use objc_report::output::Output;
 use std::ffi::{c_int, c_void};
-use std::mem::zeroed;
-use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 // ORDERING: a `Turn` orders its uses.
@@ -55,17 +53,17 @@ fn consult(turn: &Turn, job: &Job<'_>) -> Option<Answer> {
     turn.consult(job).inspect_err(|cause| warning!("the diagnostics have no report: {cause}")).ok()
 }
 
-fn write(turn: &Turn, caller: &Registers, is_last: bool) -> usize {
+/// None if no report is due, or it cannot be made.
+pub(super) fn ask(turn: &Turn, caller: &Registers, is_last: bool) -> Option<Answer> {
     let options = options();
     if is_last && HAS_MADE_LAST.swap(true, Relaxed) || !options.tracks_objects() && !options.stats {
-        return 0;
+        return None;
     }
     let work = &|subject: &Subject<'_>| {
         let mut output = Output::new(options, subject.id);
         Reply { count: compose(subject, Growth::Unwanted, &mut output), text: output.bytes, words: Vec::new() }
     };
-    let job = Job { caller: Some(caller), needs_roots: options.leaks, is_last, work };
-    consult(turn, &job).inspect(|answer| output::write(answer.text())).map_or(0, |answer| answer.count())
+    consult(turn, &Job { caller: Some(caller), needs_roots: options.leaks, is_last, work })
 }
 
 /// How many mistakes the checks have reported.
@@ -100,7 +98,9 @@ pub fn count_live(name: Option<&str>) -> Option<usize> {
 #[cold]
 pub fn report(entry_point: usize, is_last: bool) -> usize {
     let (findings, caller) = (count_findings(), Registers::of_caller_of(entry_point));
-    findings + write(&Turn::take(), &caller, is_last)
+    // The turn ends first, so that a signal can end a write that nobody reads.
+    let answer = ask(&Turn::take(), &caller, is_last);
+    findings + answer.inspect(|answer| output::write(answer.text())).map_or(0, |answer| answer.count())
 }
 
 pub extern "C" fn at_exit(_status: c_int, _: *mut c_void) {
@@ -112,41 +112,5 @@ pub extern "C" fn at_exit(_status: c_int, _: *mut c_void) {
     {
         // SAFETY: glibc goes on with the remaining handlers and flushes, and ends with the new status.
         unsafe { libc::exit(code.into()) };
-    }
-}
-
-fn handler_of(signal: c_int) -> usize {
-    // SAFETY: zeroes are a valid action, and the call only fills it.
-    unsafe {
-        let mut action: libc::sigaction = zeroed();
-        libc::sigaction(signal, null_mut(), &mut action);
-        action.sa_sigaction
-    }
-}
-
-extern "C" fn at_signal(signal: c_int) {
-    // The program's own handler may call the one that it replaced, which it takes for the default.
-    if handler_of(signal) != (at_signal as *const ()).addr() {
-        return;
-    }
-    // The kernel has saved the registers above this frame.
-    let turn = Turn::take();
-    write(&turn, &Registers::here(), true);
-    // SAFETY: the signal ends the process as soon as this thread lets it in.
-    unsafe {
-        libc::signal(signal, libc::SIG_DFL);
-        libc::raise(signal);
-    }
-}
-
-/// Has the usual requests to stop give a report, where they would end the program without one.
-#[cold]
-pub fn catch_signals() {
-    // The first process of a container ignores a signal that has its default action.
-    for signal in [libc::SIGTERM, libc::SIGINT].into_iter().filter(|_| std::process::id() != 1) {
-        if handler_of(signal) == libc::SIG_DFL {
-            // SAFETY: the handler takes no lock, allocates nothing, and is never unloaded.
-            unsafe { libc::signal(signal, (at_signal as *const ()).addr()) };
-        }
     }
 }

@@ -128,7 +128,8 @@ impl Registers {
     }
 
     pub fn as_thread(&self) -> objc_report::process::Thread<'_> {
-        objc_report::process::Thread { stack_bottom: self.stack_bottom, registers: &self.kept }
+        let pointer = machine::thread_pointer();
+        objc_report::process::Thread { stack_bottom: self.stack_bottom, pointer, registers: &self.kept }
     }
 }
 

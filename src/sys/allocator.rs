@@ -39,14 +39,19 @@ fn with_links(layout: Layout) -> Option<(Layout, usize)> {
 
 #[inline(always)]
 fn is_unusual() -> bool {
-    scratch_heap::in_use().is_some() || checkers::look_for_leaks()
+    scratch_heap::in_use().is_some() || checkers::look_for_leaks() || checkers::diagnostics_watch_the_heap()
 }
 
 impl Allocator {
-    /// The memory is zeroed.
+    /// The memory is zeroed, since a pointer that is left in it from before would hide a leak.
     #[cold]
     fn allocate_unusually(&self, layout: Layout) -> *mut u8 {
-        scratch_heap::in_use().map_or_else(|| self.allocate_listed(layout), |heap| heap.allocate(layout))
+        match scratch_heap::in_use() {
+            Some(heap) => heap.allocate(layout),
+            None if checkers::look_for_leaks() => self.allocate_listed(layout),
+            // SAFETY: the layouts of a global allocator are not empty.
+            None => unsafe { System.alloc_zeroed(layout) },
+        }
     }
 
     #[cold]

@@ -35,6 +35,44 @@ static void wipe_stack(void)
 
 static void exit_with_7(int signal UNUSED) { exit(7); }
 
+static void (*replaced)(int);
+
+static void chain_or_die(int number)
+{
+	if (replaced != SIG_DFL) return replaced(number);
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+static void handle_if_default(void)
+{
+	struct sigaction action;
+	EXPECT(!sigaction(SIGTERM, NULL, &action));
+	if (action.sa_handler == SIG_DFL) signal(SIGTERM, exit_with_7);
+}
+
+static char bulk[1 << 20];
+static int ends[2];
+
+static void *write_bulk(void *unused UNUSED)
+{
+	CHECK_EQ(write(ends[1], bulk, sizeof bulk), sizeof bulk);
+	return NULL;
+}
+
+static void start_writer(void)
+{
+	pthread_t thread;
+	EXPECT(!pipe(ends) && !pthread_create(&thread, NULL, write_bulk, NULL));
+	usleep(200000);
+}
+
+static void read_bulk(void)
+{
+	char part[4096];
+	for (size_t total = 0; total < sizeof bulk;) total += read(ends[0], part, sizeof part);
+}
+
 static void *exit_from_thread(void *unused UNUSED) { exit(5); }
 
 static void *use_freed_object(void *unused UNUSED)
@@ -76,6 +114,11 @@ int main(void)
 		if (!strcmp(line, "cycle")) make_cycle(Cyclic);
 		if (!strcmp(line, "fork")) fork_a_cycle();
 		if (!strcmp(line, "handle")) signal(SIGTERM, exit_with_7);
+		if (!strcmp(line, "handle-if-default")) handle_if_default();
+		if (!strcmp(line, "chain")) replaced = signal(SIGTERM, chain_or_die);
+		if (!strcmp(line, "write")) start_writer();
+		if (!strcmp(line, "read")) read_bulk();
+		if (!strcmp(line, "drop-root")) EXPECT(!setgid(65534) && !setuid(65534));
 		if (!strcmp(line, "small-exit")) on_smallest_stack(exit_from_thread);
 		if (!strcmp(line, "small-zombie")) on_smallest_stack(use_freed_object);
 		if (!strcmp(line, "no-children")) EXPECT(waitpid(-1, NULL, WNOHANG | __WALL) == -1);

@@ -1,6 +1,6 @@
 /* Each class named Via… is in a retain cycle through the Foundation, and each named Mimic… only looks so.
  * The program first shows that: it drops every one and prints those that were not deallocated. With an
- * argument it keeps them all, so that the report has to tell them apart. */
+ * argument it keeps them all, in variables or in an array, so that the report has to tell them apart. */
 #import <Foundation/Foundation.h>
 
 @interface Subject : NSObject <NSCopying, NSCacheDelegate> { @public id held; }
@@ -9,6 +9,7 @@
 static const char *names[64];
 static int count;
 static id kept[64];
+static NSMutableArray *array_of_kept;
 
 @implementation Subject
 - (id)copyWithZone:(NSZone *)zone { return (void)zone, self; }
@@ -51,6 +52,8 @@ static id kept[64];
 		| NSPointerFunctionsOpaquePersonality]; [table addObject:it]; table) \
 	CASE(MimicObserver, id center = [NSNotificationCenter defaultCenter]; \
 		[center addObserver:it selector:@selector(fire:) name:@"name" object:nil]; center) \
+	CASE(MimicOwnCenter, id center = [NSNotificationCenter new]; \
+		[center addObserver:it selector:@selector(fire:) name:@"name" object:nil]; center) \
 	CASE(MimicInvocationTarget, NSInvocation *call = [NSInvocation invocationWithMethodSignature: \
 		[it methodSignatureForSelector:@selector(fire:)]]; [call setTarget:it]; call) \
 	CASES_WITH_BLOCKS(CASE)
@@ -75,12 +78,15 @@ CASES(DEFINE)
 #define MAKE(name, ...) @autoreleasepool { \
 	name *it = [name new]; \
 	it->held = ({ __VA_ARGS__; }); \
-	if (argument_count > 1) kept[count] = it; \
+	if (!strcmp(keeper, "variables")) kept[count] = it; \
+	[array_of_kept addObject:it]; \
 	names[count++] = #name; \
 }
 
-int main(int argument_count, char **arguments __attribute__((unused)))
+int main(int argument_count, char **arguments)
 {
+	const char *keeper = arguments[argument_count - 1];
+	if (!strcmp(keeper, "array")) array_of_kept = [NSMutableArray new];
 	CASES(MAKE)
 	for (int i = 0; i < count; i++) if (*names[i]) puts(names[i]);
 	return 0;

@@ -1,11 +1,22 @@
 /* Manual code that answers each line of its input with a line, after doing what it says. */
 #import <Foundation/Foundation.h>
 
-@interface Session : NSObject { @public NSMutableArray *pages; }
+/* It does not retain its session. */
+@interface Connection : NSObject { @public id session; }
+@end
+@implementation Connection
+@end
+
+@interface Session : NSObject { @public NSMutableArray *pages; Connection *connection; }
 @end
 @implementation Session
-- (id)init { return pages = [NSMutableArray new], self; }
-- (void)dealloc { [pages release], [super dealloc]; }
+- (id)init
+{
+	pages = [NSMutableArray new];
+	connection = [Connection new];
+	return connection->session = self;
+}
+- (void)dealloc { [pages release], [connection release], [super dealloc]; }
 @end
 
 static NSMutableDictionary *sessions;
@@ -33,6 +44,7 @@ static void pass_around(void (*mistake)(id))
 {
 	Session *session = [Session new];
 	NSArray *array = [[NSArray alloc] initWithObjects:session, nil];
+	[[[NSDictionary alloc] initWithObjectsAndKeys:session, @"key", nil] release];
 	borrow(session);
 	mistake(session);
 	[session release];

@@ -3,6 +3,8 @@
 //! The two pass Rust values to each other. That is sound because one `cargo build` links the same compiled
 //! `libobjc-report` into both, which the runtime checks, and because they use one allocator.
 
+mod hidden_handler;
+
 use objc_report::analysis::{self, ANALYSIS, Analysis};
 use std::alloc::{GlobalAlloc, Layout};
 use std::sync::OnceLock;

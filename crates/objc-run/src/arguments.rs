@@ -119,7 +119,7 @@ impl Arguments {
         }
         switches.extend(self.output.iter().map(|file| with_value("output", file)));
         switches.extend(self.error_exitcode.map(|code| with_value("error-exitcode", code.to_string())));
-        if self.no_listener || self.debugger.is_some() && !switches.is_empty() {
+        if self.no_listener {
             switches.push("no-listener".into());
         }
         (!switches.is_empty()).then(|| OsString::from_vec(switches.join(&b',')))

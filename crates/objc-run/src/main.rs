@@ -49,7 +49,7 @@ fn list(entries: impl IntoIterator<Item = Option<OsString>>) -> OsString {
 }
 
 /// Preloading outranks a program's own search path, and the folders keep other runtimes from loading.
-fn choose_runtime(command: &mut Command) -> Result<(), Failure> {
+fn choose_runtime(command: &mut Command, has_diagnostics: bool) -> Result<(), Failure> {
     let folder = library_folder()?;
     let (library, name) = (folder.join("libobjc.so.4.6"), folder.to_string_lossy());
     if !library.exists() {
@@ -58,12 +58,17 @@ fn choose_runtime(command: &mut Command) -> Result<(), Failure> {
     if name.contains([':', ';']) {
         return Err(Failure(FAILED, format!("the dynamic loader cannot use {name}, which has ':' or ';' in it")));
     }
-    // The loader splits LD_PRELOAD at spaces too, but can find the library by GCC's name for it.
-    let preloaded = if name.contains(' ') { "libobjc.so.4".into() } else { library.into() };
+    let (helpers, has_space) = (folder.join("libobjc-rs"), name.contains(' '));
+    // The loader splits LD_PRELOAD at spaces too, but can search for a name. GCC's finds the runtime.
+    let runtime = if has_space { "libobjc.so.4".into() } else { library.into() };
+    // This one hides the runtime's signal handler from the program.
+    let analysis = Some(helpers.join("analysis.so")).filter(|file| has_diagnostics && file.exists());
+    let analysis = analysis.map(|file| if has_space { "analysis.so".into() } else { file.into() });
     // A sanitizer's library has to stay first.
-    command.env("LD_PRELOAD", list([std::env::var_os("LD_PRELOAD"), Some(preloaded)]));
-    let links = ["gcc", "objfw", "blocks"].map(|runtime| Some(folder.join("libobjc-rs").join(runtime).into()));
-    command.env("LD_LIBRARY_PATH", list(links.into_iter().chain([std::env::var_os("LD_LIBRARY_PATH")])));
+    command.env("LD_PRELOAD", list([std::env::var_os("LD_PRELOAD"), Some(runtime), analysis]));
+    let links = ["gcc", "objfw", "blocks"].map(|runtime| Some(helpers.join(runtime).into()));
+    let links = links.into_iter().chain([has_space.then(|| helpers.into())]);
+    command.env("LD_LIBRARY_PATH", list(links.chain([std::env::var_os("LD_LIBRARY_PATH")])));
     Ok(())
 }
 
@@ -84,7 +89,7 @@ fn check_suppressions(file: &mut PathBuf) -> Result<(), Failure> {
 fn run(arguments: &Arguments) -> Result<Infallible, Failure> {
     let mut command = Command::new(&arguments.command[0]);
     command.args(&arguments.command[1..]);
-    choose_runtime(&mut command)?;
+    choose_runtime(&mut command, arguments.switches().is_some())?;
     if let Some(switches) = arguments.switches() {
         command.env("OBJC_DIAGNOSTICS", switches);
     }

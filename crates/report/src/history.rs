@@ -102,6 +102,7 @@ pub(crate) fn describe(entries: &[Entry], owners: isize, symbols: &mut Symbols<'
     let (mut changes, unexplained) = changes_of(entries, owners, symbols);
     pair_off(&mut changes, Change::function);
     pair_off(&mut changes, Change::class);
+    pair_off(&mut changes, |change| change.stack.acting_library());
     *text += "  its history, in which these do not pair off:\n";
     for change in changes.iter().filter(|change| change.group.is_none()) {
         *text += &change.stack.text(4, &format!("{:+} {}", change.amount(), change.verb()));

@@ -79,6 +79,8 @@ pub struct Ivar {
     pub ownership: Ownership,
     /// Its type is or holds a pointer to something other than an object.
     pub holds_pointers: bool,
+    /// Its type mentions an object, as that of a pointer to an array of them does.
+    pub mentions_objects: bool,
     /// Its class has ARC or C++ ivars, so a reference may be moved there without a retain.
     pub is_managed: bool,
 }
@@ -102,6 +104,8 @@ pub struct Association {
 pub struct Thread<'a> {
     /// Nothing below this on its stack is in use.
     pub stack_bottom: usize,
+    /// To its own variables, which glibc puts at the top of a stack that it makes. Zero if it is unknown.
+    pub pointer: usize,
     pub registers: &'a [usize],
 }
 
@@ -124,6 +128,8 @@ pub struct Surroundings<'a> {
     pub threads: Vec<Thread<'a>>,
     /// False if some thread could not be stopped, and so is missing from `threads`.
     pub has_all_threads: bool,
+    /// Also false if some thread was left waiting in a system call.
+    pub has_all_registers: bool,
     /// Stacks that threads had before they ended. Each may since have got another use.
     pub ended_stacks: Vec<Range<usize>>,
     /// The runtime's heap and tables, which own nothing.

@@ -96,6 +96,11 @@ impl Stack {
         self.without_go_betweens().map(|frame| frame.name())
     }
 
+    /// The path of the first caller's image, unless that is the executable.
+    pub fn acting_library(&self) -> Option<&str> {
+        self.without_go_betweens().next().filter(|frame| !frame.is_in_executable).map(|frame| &*frame.image)
+    }
+
     pub fn first_caller(&self) -> String {
         self.without_go_betweens().next().map(|frame| frame.text()).unwrap_or_default()
     }

@@ -92,6 +92,8 @@ pub fn thread_pointer() -> usize {
 pub const KEPT_REGISTERS: [i32; 11] = [19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29];
 /// Its place among the general registers that `ptrace` gives.
 pub const STACK_POINTER_REGISTER: usize = 31;
+/// The set of registers in which `ptrace` gives it, `NT_ARM_TLS`, and its place there.
+pub const THREAD_POINTER_REGISTER: (i32, usize) = (0x401, 0);
 
 /// A system call that a stop makes fail cannot be made again, since its result has replaced its first argument.
 pub fn resume_interrupted_call(_registers: &mut [usize]) -> Option<&mut [usize]> {

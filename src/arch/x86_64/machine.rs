@@ -103,6 +103,8 @@ pub fn thread_pointer() -> usize {
 pub const KEPT_REGISTERS: [i32; 6] = [3, 6, 12, 13, 14, 15];
 /// Its place among the general registers that `ptrace` gives.
 pub const STACK_POINTER_REGISTER: usize = 19;
+/// The set of registers in which `ptrace` gives it, and its place there.
+pub const THREAD_POINTER_REGISTER: (i32, usize) = (libc::NT_PRSTATUS, 21);
 
 /// A stop makes a few system calls, such as `epoll_wait`, fail with `EINTR`. Returns the registers that have
 /// the kernel make the call again instead, unless a signal handler runs.

@@ -44,6 +44,7 @@ pub fn describe(runtime: &Runtime, class: ClassRef) -> Class {
                 offset: ivar.offset() as usize,
                 ownership: ownership_of(ivar, types, by_property),
                 holds_pointers: types.contains(&b'^'),
+                mentions_objects: types.contains(&b'@'),
                 is_managed: class.is(Flags::HAS_CXX_DESTRUCT),
             });
         }

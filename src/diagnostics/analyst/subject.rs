@@ -7,7 +7,7 @@ use crate::diagnostics::code::ProgramCode;
 use crate::diagnostics::peek::{PAGE, WORD, is_readable, owners_at};
 use crate::diagnostics::{self, checks, for_each_class, foundation, history, live, stack, zombies};
 use crate::memory::association::{self, ASSOCIATIONS};
-use crate::memory::{heap, side_count};
+use crate::memory::{heap, monitor, side_count};
 use crate::model::runtime::RUNTIME_LOCK;
 use crate::model::{ClassRef, Runtime, selector::ARENA};
 use crate::sys::fork::{self, LockSet, LockSets};
@@ -174,12 +174,17 @@ impl Subject<'_> {
             attempt.stacks.extent(),
             diagnostics::listener::extent(),
             extent_of(&ASSOCIATIONS),
+            extent_of(&monitor::MONITORS),
             extent_of(&checks::CHECKS),
             extent_of(&history::HISTORIES),
             extent_of(&zombies::QUARANTINE),
             extent_of(&diagnostics::reuse::WAITING),
         ];
         ignored.extend(live::extents());
+        // The dynamic loader has nothing of the program's, but its tables are full of left-over pointers.
+        // SAFETY: it has no preconditions.
+        let loader = self.code.has_loader.then(|| image::Image::at(unsafe { libc::getauxval(libc::AT_BASE) } as usize));
+        ignored.extend(loader.flatten().map(|loader| loader.span));
         Surroundings {
             maps,
             // SAFETY: it has no preconditions.
@@ -187,6 +192,7 @@ impl Subject<'_> {
             malloc: fork::glibc_malloc().map(|_| GlibcMalloc { program_break, cache_key, variables: stderr }),
             threads: self.threads.iter().chain(attempt.job.caller.map(stack::Registers::as_thread)).collect(),
             has_all_threads: attempt.has_all_threads,
+            has_all_registers: attempt.has_all_threads && self.threads.are_all_stopped(),
             ended_stacks: stack::of_ended_threads(),
             ignored,
             forked_at: u32::try_from(FORKED_AT.load(Relaxed)).map_or(0, live::unwrapped),
@@ -228,7 +234,9 @@ impl Process for Subject<'_> {
                     Kind::FoundationInstance => unsafe { foundation::owners_at(address) },
                     _ => owners_at(address),
                 };
-                visit(Allocation { owners: owners.try_into().unwrap_or(u32::MAX), ..allocation });
+                let is_unseen = allocation.kind == Kind::FoundationInstance && !foundation::retains_are_seen();
+                let detail = if is_unseen { u32::MAX } else { allocation.detail };
+                visit(Allocation { detail, owners: owners.try_into().unwrap_or(u32::MAX), ..allocation });
             }
         });
     }

@@ -22,6 +22,9 @@ struct Stopped {
     id: pid_t,
     /// One that was on its way to the thread, and must go on.
     signal: usize,
+    /// It has not been stopped, so only its stack pointer and the arguments of its system call are known.
+    is_left_waiting: bool,
+    pointer: usize,
     registers: [usize; GENERAL_WORDS + VECTOR_WORDS],
 }
 
@@ -54,6 +57,27 @@ fn has_ended(process: pid_t, id: pid_t) -> bool {
         .is_none_or(|sizes| sizes.is_empty() || sizes.starts_with(b"0 "))
 }
 
+/// The arguments and then the stack pointer, if the thread waits in a call that a stop would end early with
+/// only part of its data transferred.
+fn transfer_in_progress(process: pid_t, id: pid_t) -> Option<[usize; 7]> {
+    let (path, text) = (&mut [0; 64], &mut [0; 256]);
+    let text = processes::read(path_of(path, format_args!("/proc/{process}/task/{id}/syscall")), text)?;
+    let mut fields = str::from_utf8(text).ok()?.split(' ');
+    let (call, mut words) = (fields.next()?.parse().ok()?, [0; 7]);
+    for word in &mut words {
+        *word = usize::from_str_radix(fields.next()?.strip_prefix("0x")?, 16).ok()?;
+    }
+    let flags = match call {
+        libc::SYS_write | libc::SYS_writev | libc::SYS_sendto | libc::SYS_sendmsg | libc::SYS_sendfile => {
+            return Some(words);
+        }
+        libc::SYS_recvfrom => words[3],
+        libc::SYS_recvmsg => words[2],
+        _ => 0,
+    };
+    (flags & libc::MSG_WAITALL as usize != 0).then_some(words)
+}
+
 fn for_each_thread(process: pid_t, visit: &mut dyn FnMut(pid_t)) {
     const LENGTH: usize = std::mem::offset_of!(libc::dirent64, d_reclen);
     const NAME: usize = std::mem::offset_of!(libc::dirent64, d_name);
@@ -74,7 +98,13 @@ fn for_each_thread(process: pid_t, visit: &mut dyn FnMut(pid_t)) {
 }
 
 impl Stopped {
-    fn stop(&mut self, id: pid_t) -> Option<()> {
+    fn stop(&mut self, process: pid_t, id: pid_t) -> Option<()> {
+        *self = Self { id, signal: 0, is_left_waiting: false, pointer: 0, registers: [0; _] };
+        if let Some(words @ [.., stack_pointer]) = transfer_in_progress(process, id) {
+            self.registers[..words.len()].copy_from_slice(&words);
+            (self.registers[machine::STACK_POINTER_REGISTER], self.is_left_waiting) = (stack_pointer, true);
+            return Some(());
+        }
         (ptrace(libc::PTRACE_SEIZE, id, 0) && ptrace(libc::PTRACE_INTERRUPT, id, 0)).then_some(())?;
         let mut pauses = std::iter::successors(Some(Duration::from_micros(20)), |&it| Some(it + it / 4));
         let status = loop {
@@ -84,8 +114,11 @@ impl Stopped {
             }
         };
         let is_for_signal = status >> 16 == 0;
-        (self.id, self.signal) = (id, if is_for_signal { libc::WSTOPSIG(status) as usize } else { 0 });
+        self.signal = if is_for_signal { libc::WSTOPSIG(status) as usize } else { 0 };
         let (general, vectors) = self.registers.split_at_mut(GENERAL_WORDS);
+        let (set, place) = machine::THREAD_POINTER_REGISTER;
+        transfer(libc::PTRACE_GETREGSET, id, set, &mut general[..=place]);
+        self.pointer = general[place];
         transfer(libc::PTRACE_GETREGSET, id, libc::NT_PRSTATUS, general);
         transfer(libc::PTRACE_GETREGSET, id, libc::NT_PRFPREG, vectors);
         if let Some(general) = machine::resume_interrupted_call(general) {
@@ -107,7 +140,7 @@ impl Threads {
                 if id == asker || id == listener::thread_id() || self.threads[..before].iter().any(|it| it.id == id) {
                     return;
                 }
-                match self.threads.get_mut(self.count).and_then(|place| place.stop(id)) {
+                match self.threads.get_mut(self.count).and_then(|place| place.stop(process, id)) {
                     Some(()) => self.count += 1,
                     None => has_all &= has_ended(process, id),
                 }
@@ -120,11 +153,17 @@ impl Threads {
     }
 
     pub fn resume_all(&self) {
-        self.threads[..self.count].iter().for_each(|thread| _ = ptrace(libc::PTRACE_DETACH, thread.id, thread.signal));
+        let stopped = self.threads[..self.count].iter().filter(|thread| !thread.is_left_waiting);
+        stopped.for_each(|thread| _ = ptrace(libc::PTRACE_DETACH, thread.id, thread.signal));
+    }
+
+    pub fn are_all_stopped(&self) -> bool {
+        !self.threads[..self.count].iter().any(|thread| thread.is_left_waiting)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Thread<'_>> {
-        self.threads[..self.count].iter().map(|Stopped { registers, .. }| Thread {
+        self.threads[..self.count].iter().map(|Stopped { registers, pointer, .. }| Thread {
+            pointer: *pointer,
             stack_bottom: registers[machine::STACK_POINTER_REGISTER].saturating_sub(RED_ZONE),
             registers,
         })

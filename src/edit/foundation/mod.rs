@@ -57,7 +57,7 @@ pub fn own_function(name: &CStr) -> Option<Imp> {
 }
 
 /// None, and nothing changes, unless the method is the Foundation's own. `before` gets its code.
-fn replace_own_method(class: ClassRef, selector: Sel, imp: Imp, before: impl FnOnce(Imp)) -> Option<()> {
+pub fn replace_own_method(class: ClassRef, selector: Sel, imp: Imp, before: impl FnOnce(Imp)) -> Option<()> {
     let library = Image::at(class.address())?;
     let runtime = &mut Runtime::lock();
     let method =

@@ -47,8 +47,7 @@ pub fn find<'a>(
     output: &Output<'_>,
 ) -> (Vec<RetainCycle<'a>>, usize) {
     let Analysis { snapshot, owners, .. } = analysis;
-    let mut is_owned = analysis.has_other_owner.clone();
-    owners.spread(&mut is_owned);
+    let from_other_owner = owners.distances(&analysis.has_other_owner);
     let (mut found, mut by_shape) = (Vec::new(), Map::<Vec<usize>, usize>::default());
     let (rules, mut verdicts, mut suppressed) = (&output.options.suppressions, Map::<usize, usize>::default(), 0);
     let mut is_suppressed = |node: u32| {
@@ -76,7 +75,7 @@ pub fn find<'a>(
             found.push(RetainCycle { steps, length, group_size, is_cut_short, count: 0, abandoned: 0 });
         }
         found[index].count += 1;
-        found[index].abandoned += usize::from(!is_owned[steps[0].0 as usize]);
+        found[index].abandoned += usize::from(from_other_owner[steps[0].0 as usize] == graph::NONE);
     });
     (found, suppressed)
 }

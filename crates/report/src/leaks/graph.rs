@@ -1,5 +1,6 @@
 //! Finds the cycles of a directed graph, with no recursion and in time linear in its size.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 /// How many cycles are sought among nodes that all reach each other.
@@ -56,16 +57,19 @@ impl Graph {
         owners.into_iter().map(|others| others != 0).collect()
     }
 
-    /// Marks each node that a marked one reaches.
-    pub fn spread(&self, is_marked: &mut [bool]) {
-        let mut pending: Vec<_> = (0..is_marked.len() as u32).filter(|&node| is_marked[node as usize]).collect();
-        while let Some(node) = pending.pop() {
+    /// For each node, the fewest edges that lead to it from a marked one, or else [`NONE`].
+    pub fn distances(&self, is_marked: &[bool]) -> Vec<u32> {
+        let mut distances: Vec<_> = is_marked.iter().map(|&is_marked| if is_marked { 0 } else { NONE }).collect();
+        let mut pending: VecDeque<_> = (0..is_marked.len() as u32).filter(|&node| is_marked[node as usize]).collect();
+        while let Some(node) = pending.pop_front() {
             for edge in self.edges_of(node) {
-                if !std::mem::replace(&mut is_marked[edge.target as usize], true) {
-                    pending.push(edge.target);
+                if distances[edge.target as usize] == NONE {
+                    distances[edge.target as usize] = distances[node as usize] + 1;
+                    pending.push_back(edge.target);
                 }
             }
         }
+        distances
     }
 
     /// Tarjan's algorithm: visits each largest group of nodes that all reach each other.
@@ -223,8 +227,6 @@ mod tests {
     #[test]
     fn an_unexplained_owner_keeps_all_that_it_reaches() {
         let graph = graph_of(5, &[(0, 1), (1, 2), (2, 1), (3, 4), (4, 3)]);
-        let mut is_owned = graph.has_other_owner(vec![1, 2, 1, 1, 1]);
-        graph.spread(&mut is_owned);
-        assert_eq!(is_owned, [true, true, true, false, false]);
+        assert_eq!(graph.distances(&graph.has_other_owner(vec![1, 2, 1, 1, 1])), [0, 1, 2, NONE, NONE]);
     }
 }

@@ -8,7 +8,6 @@ use super::graph::{Edge, Graph, NONE};
 use super::plans::{Hold, INTERIOR, PLAIN};
 use super::roots::Place;
 use super::snapshot::Snapshot;
-use crate::process::Kind;
 use crate::{join, sort_pairs, split};
 
 /// Who has a block of `malloc`, if it is not one object. Nothing has reached a block that has [`NONE`].
@@ -75,7 +74,7 @@ impl Claims<'_> {
         let (objects, link) = (&self.snapshot.objects, self.snapshot.link(kind));
         let (held, born) = (&objects[target as usize], objects[holder as usize].born);
         // Manual code that keeps an object older than the holder retains it.
-        let was_never_retained = held.kind == Kind::Instance && held.born <= born && held.detail <= born;
+        let was_never_retained = !held.is_part_of_block() && held.born <= born && held.detail <= born;
         let can_be_judged = self.snapshot.knows_malloc || link.hold == Hold::Element;
         if can_be_judged && (link.is_managed || !was_never_retained) {
             self.candidates.push((join(target, holder), kind as usize));
@@ -124,14 +123,16 @@ impl Claims<'_> {
         rivals.map(|rivals| (split(rivals[0].0).0 as usize, rivals))
     }
 
-    /// For each link, how many more objects show that it owns than show that it does not.
-    fn votes(&self) -> Vec<isize> {
+    /// For each link, how many more objects show that it owns than show that it does not. The count of a lost
+    /// object may be that of a missing release, so it vouches for nothing.
+    fn votes(&self, distances: &[u32]) -> Vec<isize> {
         let mut votes = vec![0; self.snapshot.plans.links.len()];
         for (target, rivals) in self.by_target() {
             let (spare, [elsewhere, on_stacks]) = (self.spare[target] as usize, self.outside[target]);
+            let pointers = by_holder(rivals).count() + elsewhere as usize + on_stacks as usize;
             let vote = match spare {
                 0 => -isize::from(self.snapshot.plan(target as u32).is_counted),
-                _ => isize::from(by_holder(rivals).count() + elsewhere as usize + on_stacks as usize <= spare),
+                _ => isize::from(distances[target] != NONE && pointers <= spare),
             };
             rivals.iter().for_each(|&(_, link)| votes[link] += vote);
         }
@@ -139,23 +140,33 @@ impl Claims<'_> {
     }
 
     /// The candidates that own, as `(join(holder, target), link)`.
-    fn judge(&self) -> Vec<(usize, usize)> {
-        const RANKS: usize = 4;
+    fn judge(&self, distances: &[u32]) -> Vec<(usize, usize)> {
+        const RANKS: usize = 3;
         let rank_of = |(link, votes): (&super::plans::Link, isize)| match (votes, link.hold) {
             (1.., _) => 0,
-            (0, Hold::Possible) => 1,
-            (0, _) => 2,
+            (0, _) => 1,
             // One class of collection may own its elements in some instances only.
-            (_, Hold::Element) => 3,
+            (_, Hold::Element) => 2,
             _ => RANKS,
         };
-        let ranks: Vec<_> = self.snapshot.plans.links.iter().zip(self.votes()).map(rank_of).collect();
+        let ranks: Vec<_> = self.snapshot.plans.links.iter().zip(self.votes(distances)).map(rank_of).collect();
+        let rank_of = |&(pair, link): &Candidate| {
+            let (target, holder) = split(pair);
+            let rank = match ranks[link] {
+                // A C library's structure often points back to the object that wraps it.
+                1.. if holder == target && self.snapshot.link(link as u32).is_opaque => RANKS,
+                // In a correct program, something nearer to a root owns each object.
+                1 if distances[holder as usize] < distances[target as usize] => 0,
+                rank => rank,
+            };
+            (rank, link)
+        };
         let mut owners = Vec::new();
         for (target, rivals) in self.by_target() {
             let [elsewhere, on_stacks] = self.outside[target].map(|count| count as usize);
             let mut spare = (self.spare[target] as usize).saturating_sub(elsewhere);
             for rank in 0..RANKS {
-                let best = |pointers: &[Candidate]| pointers.iter().map(|it| (ranks[it.1], it.1)).min();
+                let best = |pointers: &[Candidate]| pointers.iter().map(rank_of).min();
                 let ranked = || by_holder(rivals).filter(|pointers| best(pointers).is_some_and(|best| best.0 == rank));
                 if ranked().count() > spare {
                     break;
@@ -179,9 +190,9 @@ fn by_holder(rivals: &[Candidate]) -> impl Iterator<Item = &[Candidate]> {
     rivals.chunk_by(|one, next| one.0 == next.0)
 }
 
-/// Who owns whom, among the objects.
-pub fn owning_references(snapshot: &Snapshot) -> Graph {
-    let mut inferred = Claims::gather(snapshot).judge().into_iter().peekable();
+/// Who owns whom, among the objects. `distances` are those of the nodes from the roots.
+pub fn owning_references(snapshot: &Snapshot, distances: &[u32]) -> Graph {
+    let mut inferred = Claims::gather(snapshot).judge(distances).into_iter().peekable();
     let mut graph = Graph::default();
     for holder in 0..snapshot.objects.len() as u32 {
         let edges = snapshot.pointers.edges_of(holder).iter().filter(|edge| is_known(snapshot.link(edge.kind).hold));

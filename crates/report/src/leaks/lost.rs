@@ -15,6 +15,7 @@ const MOST_GROUPS: usize = 20;
 struct Group {
     /// The oldest.
     example: u32,
+    has_inferred_owner: bool,
     stack: Stack,
     count: usize,
     bytes: usize,
@@ -70,6 +71,10 @@ pub fn find(analysis: &Analysis<'_>, forked_at: u32, symbols: &mut Symbols<'_>, 
     let key_of = |root: u32| join(snapshot.plan(root).name, snapshot.objects[root as usize].site);
     let (mut groups, mut by_key, mut by_text) = (Vec::new(), Map::<usize, usize>::default(), Map::default());
     let is_own = |root: &u32| snapshot.objects.get(*root as usize).is_some_and(|root| root.born >= forked_at);
+    let mut has_inferred_owner = vec![false; snapshot.objects.len()];
+    for edge in (0..snapshot.objects.len() as u32).flat_map(|holder| analysis.owners.edges_of(holder)) {
+        has_inferred_owner[edge.target as usize] |= snapshot.link(edge.kind).is_inferred();
+    }
     for example in roots.into_iter().filter(is_own) {
         let (name, site) = split(key_of(example));
         // Two stacks may differ only in frames that are not shown.
@@ -77,7 +82,8 @@ pub fn find(analysis: &Analysis<'_>, forked_at: u32, symbols: &mut Symbols<'_>, 
             let stack = symbols.stack(site);
             let index = *by_text.entry(stack.text(0, &name.to_string())).or_insert(groups.len());
             if index == groups.len() {
-                groups.push(Group { example, stack, count: 0, bytes: 0, kept: Vec::new(), kept_bytes: 0 });
+                let (has_inferred_owner, kept) = (has_inferred_owner[example as usize], Vec::new());
+                groups.push(Group { example, has_inferred_owner, stack, count: 0, bytes: 0, kept, kept_bytes: 0 });
             }
             index
         });
@@ -107,7 +113,7 @@ pub fn find(analysis: &Analysis<'_>, forked_at: u32, symbols: &mut Symbols<'_>, 
 }
 
 fn report_group(analysis: &Analysis<'_>, group: &Group, symbols: &mut Symbols<'_>, output: &mut Output<'_>) {
-    let &Group { example, ref stack, count, bytes, ref kept, kept_bytes } = group;
+    let &Group { example, has_inferred_owner, ref stack, count, bytes, ref kept, kept_bytes } = group;
     let (class, object) = (&*analysis.snapshot.names(example)[0], &analysis.snapshot.objects[example as usize]);
     let address = format!("{:#x}", object.address);
     let mut text =
@@ -117,9 +123,11 @@ fn report_group(analysis: &Analysis<'_>, group: &Group, symbols: &mut Symbols<'_
         text += &format!("  keeping alive {} more ({kept_bytes} bytes): {kept_classes}\n", kept.len());
     }
     let is_in_cycle = !analysis.has_other_owner[example as usize] && object.owners != 0;
-    if is_in_cycle {
-        text += "  no release is missing; a retain cycle is the cause\n";
-    }
+    text += match (is_in_cycle, has_inferred_owner) {
+        (true, true) => "  the cause is a retain cycle, or else a missing release if its inferred step does not own\n",
+        (true, false) => "  the cause is a retain cycle\n",
+        (false, _) => "",
+    };
     text += &stack.text(2, &format!("{count} allocated"));
     let entries = analysis.process.history(object.address);
     let history = history::describe(&entries, object.owners as isize, symbols, &mut text);

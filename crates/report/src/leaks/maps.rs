@@ -11,10 +11,11 @@ const LARGE: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Use {
-    /// Private, writable and with no file behind it.
+    /// Private, and with no file behind it.
     Anonymous,
-    /// The same, and the first thread's stack or just above a guard page.
+    /// The same, and just above a guard page.
     Stack,
+    FirstStack,
     /// Private and writable, as an image's variables are.
     File,
     Guard,
@@ -36,8 +37,11 @@ fn parse_line(line: &str, previous: Option<&Mapping>) -> Option<Mapping> {
     let is_anonymous = !path.starts_with('/') || path == "/dev/zero";
     let is_guarded = previous.is_some_and(|it| it.used_as == Use::Guard && it.range.end == range.start);
     let used_as = match access {
-        [b'r', b'w', _, b'p'] if path == "[stack]" || is_anonymous && is_guarded => Use::Stack,
+        [b'r', b'w', _, b'p'] if path == "[stack]" => Use::FirstStack,
+        [b'r', b'w', _, b'p'] if is_anonymous && is_guarded => Use::Stack,
         [b'r', b'w', _, b'p'] if is_anonymous => Use::Anonymous,
+        // The program may have protected what it wrote. The kernel's own pages have other names.
+        b"r--p" if ["", "[heap]"].contains(&path) => Use::Anonymous,
         // Reading a device's memory may change the device.
         [b'r', b'w', _, b'p'] if !path.starts_with("/dev/") || path.starts_with("/dev/shm/") => Use::File,
         b"---p" if is_anonymous && range.len() <= LARGEST_GUARD => Use::Guard,
@@ -98,7 +102,7 @@ mod tests {
         let found: Vec<_> = parse(text).into_iter().map(|it| (it.range.start >> 12, it.used_as)).collect();
         use Use::*;
         let expected =
-            [(1, Other), (2, File), (3, Anonymous), (6, Guard), (7, Stack), (8, Other), (9, Other), (11, Stack)];
+            [(1, Other), (2, File), (3, Anonymous), (6, Guard), (7, Stack), (8, Other), (9, Other), (11, FirstStack)];
         assert_eq!(found, expected);
     }
 }

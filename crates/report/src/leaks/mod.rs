@@ -43,14 +43,15 @@ struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     fn of(process: &'a dyn Process, surroundings: &Surroundings<'_>) -> Self {
         let snapshot = Snapshot::take(process, surroundings);
-        let owners = inference::owning_references(&snapshot);
+        let mut is_at_root = vec![surroundings.maps.is_err(); snapshot.node_count()];
+        snapshot.roots.iter().for_each(|root| is_at_root[root.edge.target as usize] = true);
+        let distances = snapshot.pointers.distances(&is_at_root);
+        let owners = inference::owning_references(&snapshot, &distances);
+        let is_reachable = distances.into_iter().map(|distance| distance != graph::NONE).collect();
         let counts = (0..)
             .zip(&snapshot.objects)
             .map(|(node, it)| if snapshot.plan(node).is_counted { it.owners } else { u32::MAX });
         let has_other_owner = owners.has_other_owner(counts.collect());
-        let mut is_reachable = vec![surroundings.maps.is_err(); snapshot.node_count()];
-        snapshot.roots.iter().for_each(|root| is_reachable[root.edge.target as usize] = true);
-        snapshot.pointers.spread(&mut is_reachable);
         Self { process, snapshot, owners, has_other_owner, is_reachable }
     }
 
@@ -63,9 +64,8 @@ impl<'a> Analysis<'a> {
             )),
             Ok(_) => {}
         }
-        if surroundings.maps.is_ok() && !surroundings.has_all_threads {
-            output
-                .note("another thread could not be stopped, so an object that is only in its registers counts as lost");
+        if surroundings.maps.is_ok() && !surroundings.has_all_registers {
+            output.note("another thread was not stopped, so an object that is only in its registers counts as lost");
         }
     }
 }

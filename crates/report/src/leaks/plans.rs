@@ -24,6 +24,8 @@ pub struct Link {
     pub hold: Hold,
     /// An object may be moved here without a retain.
     pub is_managed: bool,
+    /// It leads to memory whose type says nothing of objects.
+    pub is_opaque: bool,
     /// A block's function.
     pub code: Option<usize>,
 }
@@ -90,7 +92,14 @@ impl Plans {
     }
 
     fn link(&mut self, suffix: &str, via: &'static str, hold: Hold, code: Option<usize>) -> u32 {
-        self.links.push(Link { suffix: suffix.to_owned(), via, hold, is_managed: code.is_some(), code });
+        self.links.push(Link {
+            suffix: suffix.to_owned(),
+            via,
+            hold,
+            is_managed: code.is_some(),
+            is_opaque: false,
+            code,
+        });
         self.links.len() as u32 - 1
     }
 
@@ -148,6 +157,9 @@ impl Plans {
                 _ => INTERIOR,
             };
             self.links[first_link..].iter_mut().for_each(|link| link.is_managed = ivar.is_managed);
+            if indirect != INTERIOR {
+                self.links[indirect as usize].is_opaque = !ivar.is_managed && !ivar.mentions_objects;
+            }
             words.fill(Field { direct, indirect });
         }
         self.names.push(class.names);

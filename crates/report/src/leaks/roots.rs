@@ -15,14 +15,16 @@ pub enum Place {
     Association,
 }
 
-/// What of its stack a thread has left behind. `heaps` may hold the stacks of coroutines.
+/// What of its stack a thread has left behind. A thread on a coroutine's stack may have others below it.
 fn unused_stacks(surroundings: &Surroundings<'_>, mappings: &[Mapping], heaps: &[Range<usize>]) -> Vec<(usize, usize)> {
     let mut unused = Vec::new();
-    for stack in mappings.iter().filter(|it| it.used_as == Use::Stack).map(|it| &it.range) {
-        let bottoms = surroundings.threads.iter().map(|thread| thread.stack_bottom);
+    for Mapping { range: stack, used_as } in mappings.iter().filter(|it| is_stack(it.used_as)) {
+        let threads = surroundings.threads.iter().filter(|thread| stack.contains(&thread.stack_bottom));
         let ended = surroundings.ended_stacks.iter().find(|it| it.start == stack.start && it.end <= stack.end);
-        let bottom = match bottoms.filter(|bottom| stack.contains(bottom)).min() {
-            Some(bottom) => Some(bottom).filter(|bottom| !heaps.iter().any(|heap| heap.contains(bottom))),
+        let bottom = match threads.min_by_key(|thread| thread.stack_bottom) {
+            Some(thread) => Some(thread.stack_bottom)
+                .filter(|_| *used_as == Use::FirstStack || stack.contains(&thread.pointer))
+                .filter(|bottom| !heaps.iter().any(|heap| heap.contains(bottom))),
             None => ended.filter(|_| surroundings.has_all_threads).map(|ended| ended.end),
         };
         unused.extend(bottom.map(|bottom| (stack.start, bottom & !(WORD - 1))));
@@ -30,7 +32,11 @@ fn unused_stacks(surroundings: &Surroundings<'_>, mappings: &[Mapping], heaps: &
     unused
 }
 
-/// All that is writable, but for `heaps` and what holds no reference.
+fn is_stack(used_as: Use) -> bool {
+    matches!(used_as, Use::Stack | Use::FirstStack)
+}
+
+/// All that the program may have written, but for `heaps` and what holds no reference.
 pub fn find(
     surroundings: &Surroundings<'_>,
     mappings: &[Mapping],
@@ -42,15 +48,11 @@ pub fn find(
     sort_pairs(&mut holes);
     let (mut roots, mut holes) = (Vec::new(), &holes[..]);
     for Mapping { range, used_as } in mappings.iter().filter(|it| !matches!(it.used_as, Use::Guard | Use::Other)) {
-        let place = if *used_as == Use::Stack { Place::Stack } else { Place::Elsewhere };
+        let place = if is_stack(*used_as) { Place::Stack } else { Place::Elsewhere };
         let mut start = range.start;
         while let [(hole_start, hole_end), later @ ..] = holes {
             let part = start..range.end.min(*hole_start);
-            if *used_as == Use::File {
-                roots.push((part, place));
-            } else {
-                roots.extend(maps::touched_parts(part, surroundings.page_size).into_iter().map(|part| (part, place)));
-            }
+            roots.extend(maps::touched_parts(part, surroundings.page_size).into_iter().map(|part| (part, place)));
             if *hole_end >= range.end {
                 break;
             }

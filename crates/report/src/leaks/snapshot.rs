@@ -7,7 +7,8 @@ use super::maps::{self, Mapping, PAGE};
 use super::plans::{Hold, INTERIOR, Link, PLAIN, Plan, Plans};
 use super::roots::{self, Place};
 use crate::process::{Allocation, Association, Kind, Process, Surroundings, WORD};
-use crate::sort_pairs;
+use crate::{Map, sort_pairs};
+use std::cell::RefCell;
 use std::ops::Range;
 
 /// The word that has a `__block` variable's flags, whose top four bits describe its value.
@@ -52,6 +53,7 @@ struct Scanner<'a> {
     blocks: Index,
     /// For each block, whether it is just an object.
     is_object: Vec<bool>,
+    taken_elements: RefCell<Map<usize, ()>>,
 }
 
 impl Scanner<'_> {
@@ -80,11 +82,14 @@ impl Scanner<'_> {
         Some(Edge { target: self.objects.ranges().len() as u32 + block, kind })
     }
 
-    /// Where blocks are not known, an array of objects still shows itself.
+    /// Where blocks are not known, an array of objects still shows itself. It goes to the first that points to it.
     fn add_run_of_objects(&self, start: usize, kind: u32, graph: &mut Graph) {
         if start >= PAGE && start.is_multiple_of(WORD) && start < usize::MAX / 2 {
-            let words = (start..).step_by(WORD).map(|at| self.process.words(at..at + WORD).first().copied());
-            words.map_while(|word| self.object_at(word?)).for_each(|target| graph.add_edge(Edge { target, kind }));
+            let element_at = |at: usize| {
+                let target = self.object_at(*self.process.words(at..at + WORD).first()?)?;
+                self.taken_elements.borrow_mut().insert(at, ()).is_none().then_some(target)
+            };
+            (start..).step_by(WORD).map_while(element_at).for_each(|target| graph.add_edge(Edge { target, kind }));
         }
     }
 
@@ -166,8 +171,8 @@ impl Snapshot {
 
     fn index<'a>(&self, process: &'a dyn Process, blocks: Vec<Range<usize>>, page_size: usize) -> Scanner<'a> {
         let is_object = vec![false; blocks.len()];
-        let mut scanner =
-            Scanner { process, page_size, objects: Index::default(), blocks: Index::default(), is_object };
+        let (objects, taken_elements) = <_>::default();
+        let mut scanner = Scanner { process, page_size, objects, blocks: Index::default(), is_object, taken_elements };
         blocks.into_iter().for_each(|block| scanner.blocks.add(block));
         for (number, object) in self.objects.iter().enumerate() {
             let mut end = object.address + object.size as usize;

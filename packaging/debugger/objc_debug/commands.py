@@ -44,7 +44,11 @@ def list_class(runtime: Runtime, name: str) -> list[str]:
     sides = (("+", cls.metaclass), ("-", cls))
     sections = {
         "protocols": cls.protocols(),
-        "ivars": [f"{spell(it.encoding)} {it.name}, at offset {it.offset}" for it in cls.ivars()],
+        "ivars": [
+            f"{spell(it.encoding)} {it.name}, at offset {it.offset}"
+            for it in cls.ivars()
+            if it.name
+        ],
         "properties": [
             f"{'class ' if sign == '+' else ''}{name}, with attributes {attributes}"
             for sign, side in sides

@@ -23,6 +23,7 @@ SCALARS = {
     "#": "Class",
     ":": "SEL",
 }
+WIDE_INTEGERS = {"t": "__int128", "T": "unsigned __int128"}
 QUALIFIERS = "rnNoORVA|"
 # The older ABIs give a position and a storage type before the width.
 BIT_FIELD = re.compile(r"b(?:(?P<position>\d+)(?P<storage>[a-zA-Z]))?(?P<width>\d+)")
@@ -59,9 +60,11 @@ def spell(encoding: str) -> str:
         return "function *" if encoding == "^?" else f"{spell(encoding[1:])} *".replace("* *", "**")
     if array := ARRAY.fullmatch(encoding):
         return f"{spell(array['element'])}[{array['length']}]"
+    if encoding.startswith("j"):
+        return f"_Complex {spell(encoding[1:])}"
     if bits := BIT_FIELD.fullmatch(encoding):
         return f"{spell(bits['storage'] or 'I')}:{bits['width']}"
     if record := RECORD.match(encoding):
         keyword = "struct" if encoding.startswith("{") else "union"
         return f"{keyword} {record['name'].replace('?', '{...}')}"
-    return SCALARS.get(encoding, encoding or "?")
+    return (SCALARS | WIDE_INTEGERS).get(encoding, encoding or "?")

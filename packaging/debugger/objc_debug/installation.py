@@ -5,6 +5,8 @@ import re
 
 # The diagnostics call this after each report of a zombie or a failed check.
 REPORTED = "objc_diagnostics_reported"
+# The diagnostics' own thread. The C library does not know of it, so most code would crash there.
+REPORT_THREAD = "objc-report"
 
 _LIBRARY = re.compile(r"lib(objc|objc-nsobject|objfwrt|BlocksRuntime)\.so[.\d]*")
 

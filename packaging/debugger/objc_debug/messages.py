@@ -3,55 +3,71 @@
 A send becomes a C call whose text holds no name of a class or a selector.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from . import summary
 from .classes import Method, Runtime
 from .encoding import SCALARS, spell, split_signature
+from .installation import REPORT_THREAD
 from .objects import Kind, Object, identify
 from .program import Error, Value
 
 LONGEST_DESCRIPTION = 1 << 20
-NIL = Value("nil", 0, is_object=True)
+NIL = Value("nil", 0, is_object=True, source="0")
+
+
+def object_value(word: int) -> Value:
+    return Value(hex(word), word, is_object=True, source=f"((void *){word:#x})")
 
 
 def call(runtime: Runtime, function: str, signature: list[str], *arguments: int | str) -> Value:
     """`signature` has the encodings of the result and the arguments. Text is a C expression."""
+    address = runtime.program.symbol(function)
+    if address is None:
+        raise Error(f"the program was linked without {function}")
+    return _call_at(runtime, address, signature, *arguments)
+
+
+def _call_at(runtime: Runtime, address: int, signature: list[str], *arguments: int | str) -> Value:
     program = runtime.program
     if not program.can_call():
         raise Error("this needs a call into the program, which a core dump cannot make")
-    address = program.symbol(function)
-    if address is None:
-        raise Error(f"the program was linked without {function}")
-    parameters = [c_type(encoding) for encoding in signature[1:]]
-    texts = (hex(each) if isinstance(each, int) else each for each in arguments)
-    casts = ", ".join(f"({type})({text})" for type, text in zip(parameters, texts, strict=True))
-    pointer = f"{c_type(signature[0])} (*)({', '.join(parameters) or 'void'})"
-    return evaluate_as(runtime, signature[0], f"(({pointer}){address:#x})({casts})")
-
-
-def evaluate_as(runtime: Runtime, encoding: str, expression: str) -> Value:
-    """`expression` is of the `c_type` for `encoding`."""
+    if program.thread_name() == REPORT_THREAD:
+        raise Error(f"the thread {REPORT_THREAD} cannot run the program's code; select another")
+    result, *parameters = map(c_type, signature)
+    texts = [hex(each) if isinstance(each, int) else each for each in arguments]
+    for index, type in enumerate(parameters):
+        texts[index] = f"({type})({texts[index]})"
+    for index in range(len(parameters), len(texts)):
+        # A small address would pass for an int.
+        texts[index] = (
+            f"(void *){texts[index]}" if isinstance(arguments[index], int) else texts[index]
+        )
+    listed = ", ".join(parameters + ["..."] * (len(texts) > len(parameters))) or "void"
+    expression = f"(({result} (*)({listed})){address:#x})({', '.join(texts)})"
     # These are more often a BOOL than a character.
-    value = runtime.program.evaluate(f"(int){expression}" if encoding in "cCB" else expression)
-    if encoding == ":" and value.word is not None:
-        return Value(summary.of_selector(runtime, value.word), value.word)
-    return Value(value.text, value.word, is_object=encoding[0] in "@#")
+    value = program.evaluate(f"(int){expression}" if signature[0] in "cCB" else expression)
+    if signature[0] == ":" and value.word is not None:
+        return replace(value, text=summary.of_selector(runtime, value.word))
+    return replace(value, is_object=signature[0][0] in "@#")
 
 
 def c_type(encoding: str) -> str:
-    if encoding.startswith(("@", "#", ":", "^")):
+    if encoding.startswith(("@", "#", ":", "^", "[")):
         return "void *"
+    if re.match(r"[{(]\w+[=})]", encoding):
+        return spell(encoding)
     if encoding not in SCALARS:
-        raise Error(f"po handles numbers and pointers, but not {spell(encoding)}")
+        raise Error(f"po handles numbers, pointers and named structures, not {spell(encoding)}")
     return "unsigned char" if encoding == "B" else SCALARS[encoding]
 
 
 def method_for(runtime: Runtime, receiver: Object, name: str) -> Method:
     if not receiver.is_alive or receiver.isa is None:
-        what = summary.of_object(runtime, receiver)
-        raise Error(f"cannot send {name} to {receiver.address:#x} {what}")
+        raise Error(f"cannot send {name} to {summary.with_address(runtime, receiver.address)}")
     if method := receiver.isa.find_method(name):
         return method
     sign = "+" if receiver.kind is Kind.CLASS else "-"
@@ -71,8 +87,12 @@ def send(runtime: Runtime, receiver: Object, name: str, *arguments: int | str) -
     if receiver.kind is Kind.NIL:
         return NIL
     method = method_for(runtime, receiver, name)
-    message = (receiver.address, method.selector, *arguments)
-    return call(runtime, "objc_msgSend", signature_of(method), *message)
+    message, signature = (receiver.address, method.selector, *arguments), signature_of(method)
+    if not signature[0].startswith(("{", "(")):
+        return call(runtime, "objc_msgSend", signature, *message)
+    # Which messenger suits a structure depends on its layout. The lookup only runs `+initialize`.
+    call(runtime, "objc_msg_lookup", ["^v", "@", ":"], *message[:2])
+    return _call_at(runtime, method_for(runtime, receiver, name).imp, signature, *message)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """What this package needs from a debugger."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -35,6 +36,10 @@ class Value:
     # For a pointer, or an integer that could hold one.
     word: int | None = None
     is_object: bool = False
+    # C that stands for it in another expression, and repeats no side effect.
+    source: str = ""
+    # Finds a structure's field, where the debugger may be unable to parse `source`.
+    field: Callable[[str], "Value | None"] = lambda _: None
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ class Member:
     owner: str
     address: int
     encoding: str
-    # What the encoding says of a bit-field. Debug information knows better.
+    # What the encoding says of a bit-field, which under gnustep-2 is nothing.
     bits: Bits | None
 
 
@@ -89,6 +94,10 @@ class Program(ABC):
 
     @abstractmethod
     def can_call(self) -> bool: ...
+
+    @abstractmethod
+    def thread_name(self) -> str | None:
+        """Of the selected thread."""
 
     @abstractmethod
     def has_local(self, name: str) -> bool:

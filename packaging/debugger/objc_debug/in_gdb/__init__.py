@@ -8,7 +8,7 @@ from functools import cache
 
 import gdb
 
-from . import commands, images, native_sends, reports, stepping, values
+from . import commands, images, native_sends, operands, reports, stepping, values
 
 
 @cache
@@ -16,6 +16,7 @@ def install() -> None:
     """gdb may load the script both by a command and with the library."""
     images.install()
     values.install()
+    operands.install()
     commands.install()
     stepping.install()
     reports.install()

@@ -17,7 +17,7 @@ def value_of(runtime: Runtime, ivar: Member) -> gdb.Value | str:
         next((it for it in _fields(declared) if it.name == ivar.name), None) if declared else None
     )
     if field and field.type and field.bitsize:
-        is_signed = gdb.Value(-1).cast(field.type) < 0
+        is_signed = field.type.strip_typedefs().is_signed
         bits = Bits((field.bitpos or 0) % 8, field.bitsize, is_signed)
         return gdb.Value(bits.read(runtime.program, ivar.address)).cast(field.type)
     if ivar.bits:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import lru_cache
 
 import gdb
@@ -11,7 +11,7 @@ import gdb
 from ..classes import Runtime
 from ..layout import NoRuntime
 from ..program import WORD, Error, Member, Program, Role, Unreadable, Value
-from . import images, ivar_values
+from . import images, ivar_values, operands
 from .types import role_of
 
 
@@ -67,6 +67,9 @@ class GdbProgram(Program):
         connection = gdb.selected_inferior().connection
         return connection is not None and connection.type != "core"
 
+    def thread_name(self) -> str | None:
+        return gdb.selected_thread().name
+
     def has_local(self, name: str) -> bool:
         try:
             block: gdb.Block | None = gdb.selected_frame().block()
@@ -99,40 +102,37 @@ def word_of(value: gdb.Value) -> int:
 
 
 def _result(value: gdb.Value) -> Value:
+    if value.type.strip_typedefs().code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
+        value = value.referenced_value()
     type = value.type.strip_typedefs()
     if type.code == gdb.TYPE_CODE_VOID:
         return Value("")
     is_word = type.code in (gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_INT) and type.sizeof == WORD
-    is_object = role_of(runtime(), type) is Role.OBJECT
-    return Value(str(value), word_of(value) if is_word else None, is_object)
-
-
-@contextmanager
-def _setting(name: str, value: str, earlier: str) -> Iterator[None]:
-    gdb.execute(f"set {name} {value}", to_string=True)
-    try:
-        yield
-    finally:
-        gdb.execute(f"set {name} {earlier}", to_string=True)
+    role = role_of(runtime(), type)
+    # gdb would look for an instance's ivars in the wrong place.
+    source = "" if role is Role.INSTANCE else operands.keep(value)
+    return Value(str(value), word_of(value) if is_word else None, role is Role.OBJECT, source)
 
 
 def _language() -> str:
     return gdb.execute("show language", to_string=True)
 
 
-def _in_c() -> AbstractContextManager[None]:
+@contextmanager
+def _in_c() -> Iterator[None]:
     """In Rust a bare symbol is unknown. In Objective-C gdb asks the program if it is a class."""
-    return _setting("language", "c", str(gdb.parameter("language")))
+    earlier = gdb.parameter("language")
+    gdb.execute("set language c", to_string=True)
+    try:
+        yield
+    finally:
+        gdb.execute(f"set language {earlier}", to_string=True)
 
 
 @contextmanager
 def _undisturbed() -> Iterator[None]:
-    """Calls made meanwhile pass every breakpoint, and are taken back if they crash."""
-    # Later versions of gdb spell it with hyphens, and warn of the other spelling.
-    spellings = gdb.execute("complete set unwind", to_string=True).split()
-    unwind = "unwind-on-signal" if "unwind-on-signal" in spellings else "unwindonsignal"
+    """Calls made meanwhile pass every breakpoint."""
     with ExitStack() as undo:
-        undo.enter_context(_setting(unwind, "on", "on" if gdb.parameter(unwind) else "off"))
         for each in (*gdb.breakpoints(), *internal_breakpoints):
             if each.is_valid() and each.enabled and each.type == gdb.BP_BREAKPOINT:
                 each.enabled = False

@@ -19,7 +19,7 @@ from .. import sends
 from ..classes import Runtime
 from ..commands import STEP_HELP
 from . import images
-from .program import loaded_runtime
+from .program import loaded_runtime, runtime
 
 
 @lru_cache(maxsize=1)
@@ -45,8 +45,11 @@ class Step:
         self._runtime, self._traps = runtime, list[Trap]()
         self._frame = _physical(gdb.newest_frame())
         self.must_show_frame = False
-        self._entries = [self._trap(address, self._on_send) for address in _senders(runtime)]
+        self._entries = {at: self._trap(at, self._on_send) for at in _senders(runtime)}
         caller = self._frame.older()
+        while caller and caller.type() == gdb.TAILCALL_FRAME:
+            caller = caller.older()
+        self._returns_to = caller.pc() if caller else None
         if caller and images.is_in_runtime(caller.pc()):
             trap = self._trap(caller.pc(), lambda: not self._frame.is_valid())
             trap.commands = "objc-step-hook leave"
@@ -61,18 +64,14 @@ class Step:
                 trap.delete()
 
     def _watch_sends(self, is_on: bool) -> None:
-        for trap in self._entries:
+        for trap in self._entries.values():
             trap.enabled = is_on
 
     def _on_send(self) -> bool:
         program, sender = self._runtime.program, gdb.newest_frame()
         returns_to = sends.return_address(program)
         if images.has_own_source(returns_to):
-            reached = sends.code_reached(self._runtime, _senders(self._runtime)[sender.pc()])
-            for code in reached or ():
-                self._stop_in(code)
-            if reached is None and (miss_ends := program.symbol(sends.MISS_ENDS)):
-                self._trap(miss_ends, self._on_miss)
+            self._stop_in_methods()
         # Code that is being stepped over may send millions of messages.
         resumes = sender.older()
         while resumes and _physical(resumes) != self._frame:
@@ -80,7 +79,26 @@ class Step:
         if resumes:
             self._watch_sends(False)
             self._trap(resumes.pc(), self._on_resume)
+        elif returns_to == self._returns_to and images.has_own_source(returns_to):
+            # gdb ends a step at a tail call, so a command has to go on from there.
+            self._entries[sender.pc()].commands = "silent\nobjc-step-hook follow"
+            return True
         return False
+
+    def follow_tail_call(self) -> None:
+        """At the first instruction of a function that sends."""
+        self._watch_sends(False)
+        self._stop_in_methods()
+        if self._returns_to:
+            self._trap(self._returns_to, self._on_arrival).silent = self._is_quiet
+
+    def _stop_in_methods(self) -> None:
+        sender = _senders(self._runtime)[gdb.newest_frame().pc()]
+        reached = sends.code_reached(self._runtime, sender)
+        for code in reached or ():
+            self._stop_in(code)
+        if reached is None and (miss_ends := self._runtime.program.symbol(sends.MISS_ENDS)):
+            self._trap(miss_ends, self._on_miss)
 
     def _on_resume(self) -> bool:
         if _physical(gdb.newest_frame()) == self._frame:
@@ -118,10 +136,15 @@ class Stepper:
 
     def begin(self) -> None:
         self.end()
-        runtime, thread = loaded_runtime(), gdb.selected_thread()
-        if runtime and runtime.program.can_call() and thread and thread.is_stopped():
+        found, thread = loaded_runtime(), gdb.selected_thread()
+        if found and found.program.can_call() and thread and thread.is_stopped():
             if images.has_own_source(gdb.newest_frame().pc()):
-                self._step = Step(runtime, self._has_prompted)
+                self._step = Step(found, self._has_prompted)
+
+    def follow(self) -> None:
+        self._step = Step(runtime(), self._has_prompted)
+        self._step.follow_tail_call()
+        gdb.execute("continue")
 
     def end(self, _event: object = None) -> None:
         step, self._step = self._step, None
@@ -143,15 +166,15 @@ def _leave_runtime() -> None:
 
 class Hook(gdb.Command):
     """The part of step that libobjc-rs adds. It is not for use by hand.
-    Usage: objc-step-hook begin|leave"""
+    Usage: objc-step-hook begin|follow|leave"""
 
     def __init__(self, stepper: Stepper) -> None:
         super().__init__("objc-step-hook", gdb.COMMAND_OBSCURE)
-        self._actions = {"begin": stepper.begin, "leave": _leave_runtime}
+        self._actions = {"begin": stepper.begin, "follow": stepper.follow, "leave": _leave_runtime}
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         if argument not in self._actions:
-            raise gdb.GdbError("Usage: objc-step-hook begin|leave")
+            raise gdb.GdbError("Usage: objc-step-hook begin|follow|leave")
         self._actions[argument]()
 
 

@@ -33,7 +33,9 @@ def value_of(program: Program, parent: SBValue, ivar: Member) -> SBValue:
     bits, type = ivar.bits, field.type if field else _decode(parent, ivar.encoding)
     if field and field.is_bitfield:
         is_signed = bool(field.type.GetCanonicalType().GetTypeFlags() & lldb.eTypeIsSigned)
-        bits = Bits(field.bit_offset % 8, field.bitfield_bit_size, is_signed)
+        # lldb lays the class out anew, without the fields that have no name.
+        start = bits.start if bits else field.bit_offset % 8
+        bits = Bits(start, field.bitfield_bit_size, is_signed)
     if bits:
         type = type or _decode(parent, "q" if bits.is_signed else "Q")
         word = bits.read(program, ivar.address) % (1 << 64)

@@ -54,12 +54,16 @@ class LldbProgram(Program):
     def can_call(self) -> bool:
         return bool(self._process.GetPluginName() != "elf-core")
 
+    def thread_name(self) -> str | None:
+        name: str | None = self.frame.thread.name
+        return name
+
     def has_local(self, name: str) -> bool:
         return bool(self.frame.FindVariable(name).IsValid())
 
     def evaluate(self, expression: str) -> Value:
         if expression.isidentifier() and self.has_local(expression):
-            return _result(self.frame.FindVariable(expression))
+            return _result(self.frame.FindVariable(expression), expression)
         options = lldb.SBExpressionOptions()
         options.SetIgnoreBreakpoints(True)
         options.SetUnwindOnError(True)
@@ -68,10 +72,17 @@ class LldbProgram(Program):
         # lldb has no parser for the Rust of the runtime's own frames.
         if self.frame.GuessLanguage() == lldb.eLanguageTypeRust:
             options.SetLanguage(lldb.eLanguageTypeObjC_plus_plus)
-        return _result(self.frame.EvaluateExpression(expression, options))
+        # Objective-C comes with code that registers it, which needs a process.
+        if not self.can_call():
+            options.SetLanguage(lldb.eLanguageTypeC_plus_plus)
+        value = self.frame.EvaluateExpression(expression, options)
+        return _result(value, _copy_of(value) or f"({expression})")
 
     def read_ivar(self, ivar: Member) -> Value:
-        return _result(ivar_values.value_of(self, self.frame.FindRegister("pc"), ivar))
+        value = ivar_values.value_of(self, self.frame.FindRegister("pc"), ivar)
+        if value.load_addr != ivar.address:
+            return _result(value, _copy_of(value))
+        return _result(value, f"(*(__typeof__({value.type.name}) *){ivar.address:#x})")
 
     def break_in(self, function: int) -> int:
         address = self.target.ResolveLoadAddress(images.after_prologue(self.target, function))
@@ -90,16 +101,36 @@ def word_of(value: SBValue) -> int:
     return int(word)
 
 
-def _result(value: SBValue) -> Value:
+def _copy_of(value: SBValue) -> str:
+    """A literal for a number or a pointer."""
+    flags = value.type.GetCanonicalType().GetTypeFlags()
+    if value.error.Fail() or not flags & lldb.eTypeHasValue:
+        return ""
+    if flags & lldb.eTypeIsPointer:
+        return f"(({value.type.name}){word_of(value):#x})"
+    number = value.value if flags & lldb.eTypeIsFloat else value.GetValueAsSigned()
+    return f"(({value.type.name}){number})"
+
+
+def _result(value: SBValue, source: str) -> Value:
     if value.error.Fail():
         if value.error.value == NO_RESULT:
             return Value("")
         raise Error(str(value.error.GetCString()).removeprefix("error: ").strip())
+    if value.type.IsReferenceType():
+        value = value.GetNonSyntheticValue().Dereference()
     type = value.type.GetCanonicalType()
     is_object = role_of(type) is Role.OBJECT
     is_word = is_object or type.GetTypeFlags() & (lldb.eTypeIsPointer | lldb.eTypeIsInteger)
     text = value.summary or value.value or str(value).partition(" = ")[2]
-    return Value(text, word_of(value) if is_word and type.size == WORD else None, is_object)
+    word = word_of(value) if is_word and type.size == WORD else None
+
+    def field(name: str) -> Value | None:
+        is_record = type.GetTypeFlags() & (lldb.eTypeIsStructUnion | lldb.eTypeIsClass)
+        child = value.GetNonSyntheticValue().GetChildMemberWithName(name) if is_record else None
+        return _result(child, f"{source}.{name}") if child else None
+
+    return Value(text, word, is_object, source, field)
 
 
 _latest: tuple[tuple[int, int], LldbProgram, Runtime] | None = None

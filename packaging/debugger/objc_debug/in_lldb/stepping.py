@@ -103,8 +103,14 @@ class Plan:
             return self._on_call(frame)
         if images.has_own_source(self._target, frame.pc):
             line = _line_of(frame)
-            return frame.GetCFA() > self._cfa or (line != self._line and line[1] != 0)
-        # The method has returned or jumped to the runtime, or to other code without source.
+            if frame.GetCFA() > self._cfa:
+                self._cfa, self._line = frame.GetCFA(), ("", 0)
+            # Optimized code has instructions that belong to no line.
+            return line != self._line and line[1] != 0
+        if frame.GetCFA() == self._cfa:
+            # A tail call.
+            return self._on_call(frame)
+        # The method has returned to the runtime, or to other code without source.
         caller = next(
             (it for it in frame.thread if images.has_own_source(self._target, it.pc)), None
         )

@@ -114,7 +114,9 @@ class Children:
 
 def install(debugger: SBDebugger) -> None:
     category = debugger.GetCategory(CATEGORY) or debugger.CreateCategory(CATEGORY)
-    options = lldb.eTypeOptionCascade | lldb.eTypeOptionSkipPointers
+    options = (
+        lldb.eTypeOptionCascade | lldb.eTypeOptionSkipPointers | lldb.eTypeOptionSkipReferences
+    )
     category.AddTypeSummary(
         lldb.SBTypeNameSpecifier(f"{__name__}.is_summarized", lldb.eFormatterMatchCallback),
         lldb.SBTypeSummary.CreateWithFunctionName(f"{__name__}.summarize", options),

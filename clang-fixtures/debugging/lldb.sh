@@ -11,7 +11,10 @@
 # test-case: static-slot-lookups
 # test-case: inline
 # test-case: traced
+# test-case: tail-calls
+# test-case: expressions
 # test-case: breakpoints
+# test-case: attaching
 # test-case: launching
 # test-case: reports
 # test-case: without-types

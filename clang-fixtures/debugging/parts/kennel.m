@@ -24,7 +24,13 @@
 #define FROM_ADDRESS(address) ((id)(address))
 #endif
 
-typedef struct { long x, y, z; } Place;
+/* GCC cannot encode a bit-field of _Bool. */
+#ifdef __clang__
+typedef _Bool Flag;
+#else
+typedef unsigned Flag;
+#endif
+typedef struct Place { long x, y, z; } Place;
 
 @protocol Pet
 - (int)speak;
@@ -46,12 +52,16 @@ typedef struct { long x, y, z; } Place;
 	double _weight;
 	unsigned _isGood : 1;
 	int _mood : 4;
+	Flag _isWet : 1;
 	Place _bed;
 	short _walks[2];
 	SEL _trick;
 	Class _kind;
 	WEAK id _friend;
+	struct { int tag; } _collar;
+	int _meals;
 }
+@property(nonatomic, getter=mealsEaten, setter=eat:) int meals;
 - (Place)bed;
 - (double)weightTimes:(float)factor plus:(int)more;
 - (int)nap;
@@ -83,6 +93,11 @@ typedef struct { long x, y, z; } Place;
 @end
 
 @implementation Dog
+@synthesize meals = _meals;
+- (void)eat:(int)meals
+{
+	_meals = meals;
+}
 - (int)speak
 {
 	return [super speak] + 10; /* at Dog speak */
@@ -160,7 +175,7 @@ int main(int count, char **arguments)
 
 	dog->_age = 3, dog->_name = tiny, dog->_weight = 7.5, dog->_isGood = 1, dog->_mood = -2;
 	dog->_bed = (Place){1, 2, 3}, dog->_walks[1] = 9, dog->_trick = @selector(speak), dog->_kind = kind;
-	cat->_age = 12, leash->_dog = dog;
+	dog->_isWet = 1, dog->_collar.tag = 77, cat->_age = 12, leash->_dog = dog;
 	STORE_WEAK(dog->_friend, cat);
 	STORE_WEAK(weak, dog);
 	STORE_WEAK(cleared, gone);

@@ -4,6 +4,8 @@
 source "$ROOT/clang-fixtures/debugging/support/converse.sh"
 # shellcheck source=clang-fixtures/debugging/support/pantry.sh
 source "$ROOT/clang-fixtures/debugging/support/pantry.sh"
+# shellcheck source=clang-fixtures/debugging/support/relay.sh
+source "$ROOT/clang-fixtures/debugging/support/relay.sh"
 source=$parts/kennel.m
 has_blocks=true
 
@@ -13,7 +15,7 @@ ask_value() { if [[ $debugger == gdb ]]; then ask "print $1" "${@:2}"; else ask 
 # None of these calls into the program.
 ask_of_memory() {
   local ivars=('_age = 3\b' '_name = \S+ @"Rex"' '_weight = 7.5' '_isGood = 1' '_mood = -2' 'x = 1, y = 2, z = 3'
-    '_walks = .*\b9\b' '_trick = .*@selector\(speak\)' '_kind = \S+ class Dog' "_friend = .*weak $address Animal")
+    '_isWet = (true|1)' '_walks = .*\b9\b' '_trick = .*@selector\(speak\)' '_kind = \S+ class Dog' "_friend = .*weak $address Animal")
   ask_value '*dog' '= Dog\b' "${ivars[@]}"
   ask_value '*animal' '= Dog\b' "${ivars[@]}"
   ask_gdb 'print *anything' '= Dog\b' "${ivars[@]}"
@@ -38,6 +40,7 @@ ask_of_memory() {
     ask_value block '\^__main_block_invoke at kennel.m:\d+' "cat = $address Animal" 'shared = 41' 'count = [12]'
   fi
   ask 'po dog->_age' '^3$'
+  ask 'po dog->_age * 10 + dog->_bed.y' '^32$'
   ask 'po dog->_friend->_age' '^12$'
   ask 'po freed' '<freed Animal>$'
   ask 'po nothing' '^nil$'
@@ -58,6 +61,7 @@ ask_of_messages() {
   ask 'po [dog weightTimes:2 plus:[Dog legs]]' '^19$'
   ask 'po [dog.description isEqualToString:@"a good dog"]' '^1$'
   ask 'po [dog respondsToSelector:@selector(nap)]' '^1$'
+  ask 'po [dog bed]' 'x = 1, y = 2, z = 3'
   ask 'po [dog bark]' 'there is no method -\[Dog bark\]'
   ask 'po [freed speak]' 'cannot send speak to \S+ <freed Animal>'
   ask 'po [dog fail]' 'exception of class Dog'
@@ -129,6 +133,33 @@ check_steps() {
   ask_of_steps step
   finish
   converse "${@:3}" ./program
+}
+
+# Objective-C inside C, which gdb by itself would read or write in the wrong place.
+check_expressions() {
+  build gnustep-2.2 libobjc-nsobject -fobjc-arc
+  start
+  # The first expression of a run is the one that finds the runtime.
+  ask_gdb 'print [dog speak]' 'use po'
+  ask_gdb 'call (void)[dog fail]' 'use po'
+  ask_lldb 'call (int)[dog speak]' '= 11$'
+  ask 'call ((int (*)(void *, SEL))objc_msgSend)(cat, trick)' 'unrecognized selector' 'restored the context|returned to'
+  ask 'po dog->_walks[1] += 2' '^11$'
+  ask 'po dog->_age = 4' '^4$'
+  ask 'po dog.age' '^4$'
+  ask 'po dog->_collar.tag' '^77$'
+  ask 'po dog.meals = dog->_age - 2'
+  ask 'po -dog.meals' '^-2$'
+  ask 'po ((Dog *)anything)->_mood' '^-2$'
+  ask 'po (long)[(id)weak weightTimes:count ? 2 : 3 plus:dog->_age] + 1' '^20$'
+  ask 'po [dog bed].z' '^3$'
+  ask 'po count ? dog->_name : nil' '^Rex$'
+  ask 'po 0 && [dog speak]' 'sends no message after'
+  ask 'po nothing->_age' 'nil has no ivar named _age'
+  ask 'po [dog speak' 'lacks a \]'
+  ask 'po [dog eat:]' 'an argument of eat: is missing'
+  finish
+  converse ./program
 }
 
 check_breakpoints() {
@@ -215,7 +246,10 @@ check_case() {
     static-slot-lookups) check_steps gnustep-1.5 libobjc-nsobject-static ;;
     inline) reads_runtime_source=true; check_steps macosx-10.15 'libobjc-inline libobjc-nsobject' ;;
     traced) check_steps objfw libobjc-nsobject --trace '-[Dog *]' ;;
+    tail-calls) check_tail_calls ;;
+    expressions) check_expressions ;;
     breakpoints) check_breakpoints ;;
+    attaching) check_attaching ;;
     launching) check_launching ;;
     reports) check_reports ;;
     without-types) check_without_types ;;

@@ -21,6 +21,8 @@ check_foundation() {
   ask_value block '\^__main_block_invoke' "shelf = $address (GSKVO)?Shelf"
   ask 'po jars' '^\(jam, "a long constant", 42\)$'
   ask 'po [weak objectAtIndex:2]' '^42$'
+  ask 'po [NSString stringWithFormat:@"%@ %d %g", jars[0], shelf->_height, 1.5]' '^jam 5 1.5$'
+  ask 'po [NSDictionary dictionaryWithObject:weak forKey:label][label][2]' '^42$'
   ask 'po jars.count' '^3$'
   ask 'po [[label uppercaseString] stringByAppendingString:@"!"]' '^A LONG CONSTANT!$'
   ask 'po [jars objectAtIndex:7]' 'threw an exception of class NSException'

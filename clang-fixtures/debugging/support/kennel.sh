@@ -155,6 +155,7 @@ check_expressions() {
   ask 'po [dog bed].z' '^3$'
   ask 'po count ? dog->_name : nil' '^Rex$'
   ask 'po 0 && [dog speak]' 'sends no message after'
+  ask 'po (id)0x1230' '^0x1230 <not an object>$'
   ask 'po nothing->_age' 'nil has no ivar named _age'
   ask 'po [dog speak' 'lacks a \]'
   ask 'po [dog eat:]' 'an argument of eat: is missing'

@@ -59,9 +59,9 @@ class _Evaluator:
 
     def _object(self, operand: Operand) -> Object:
         value = self.value(operand)
-        if value.word is None and value.text != "0":
+        if value.word is None and not value.text.isdigit():
             raise Error(f"{value.text or 'a void result'} is not an object")
-        return identify(self._runtime, value.word or 0)
+        return identify(self._runtime, int(value.text) if value.word is None else value.word)
 
     def _next(self, tokens: list[str]) -> Operand:
         token = tokens.pop(0)

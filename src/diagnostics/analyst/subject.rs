@@ -82,15 +82,18 @@ fn unless_stuck<T>(call: impl FnOnce() -> T) -> T {
 fn try_malloc() -> Option<usize> {
     const TOO_LARGE_FOR_CACHE: usize = 4096;
     // SAFETY: glibc keeps a small block mapped after it is freed.
-    unsafe {
-        libc::free(std::hint::black_box(libc::malloc(TOO_LARGE_FOR_CACHE)));
-        // Taking one out makes room for it.
+    let free_one = || unsafe {
         let block = fork::glibc_malloc()?(3 * WORD).cast::<usize>();
         let mark = ptr::NonNull::new(block)?.add(1);
         mark.write_volatile(0);
         libc::free(std::hint::black_box(block).cast());
         Some(mark.read_volatile()).filter(|&mark| mark != 0)
-    }
+    };
+    // Taking the first may fill the cache, which then has no room for it.
+    let mark = free_one().or_else(free_one);
+    // SAFETY: it frees what it allocates. That has glibc merge the free blocks that look as if in use.
+    unsafe { libc::free(std::hint::black_box(libc::malloc(TOO_LARGE_FOR_CACHE))) };
+    mark
 }
 
 /// A crash runs none of the program's handlers, and leaves no core.

@@ -1,4 +1,4 @@
-//! Finds leaks, cycles, zombies and other mistakes in a running program; see `docs/diagnostics.md`.
+//! Finds leaks, cycles, zombies and other mistakes in a running program; see `docs/objc-run.md`.
 //!
 //! It observes the layers below through `model::events`, and none of them calls it.
 

@@ -1,4 +1,4 @@
-//! Turns what the runtime's diagnostics record into reports; see `docs/diagnostics.md`.
+//! Turns what the runtime's diagnostics record into reports; see `docs/objc-run.md`.
 //!
 //! It is all safe code, and knows the program only through the traits in [`process`].
 

@@ -38,7 +38,7 @@ long objc_diagnostics_count_findings(void);
 
 /**
  * Writes now the reports that are otherwise written only at exit. Returns the number of cycles
- * and findings.
+ * and findings, and with `fail-on-leaks` of lost objects too.
  */
 long objc_diagnostics_report(void);
 

@@ -85,7 +85,8 @@ other-user() {
 
 closed-pipe() {
   mkfifo pipe
-  exec 8<>pipe 9>pipe 8<&-
+  exec 8<>pipe
+  exec 9>pipe 8<&-
   env --default-signal=PIPE "$objc_run" --leaks ./server <<<lose >out 2>&9
 }
 

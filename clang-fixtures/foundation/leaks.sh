@@ -50,9 +50,10 @@ lost() {
   run 0 "$objc_run" --leaks --error-exitcode 3 ./server <<<'open lose'
   run 3 "${strict[@]}" --why Session ./server <<<'open lose'
   has err 'lost: 30 Session ('
-  has err 'keeping alive 90 more'
+  # A word that only looks like a pointer may save one of the 90.
+  grep -qE 'keeping alive (89|90) more' err || fail 'what the sessions keep is not counted'
   has err 'lose_sessions ('
-  has err '; 120 lost'
+  grep -qE '; (119|120) lost' err || fail 'the total is wrong'
   has err '7 by the variable sessions (server) -> GSMutableDictionary[] (inferred) -> Session'
   has err '30 lost, with no chain'
   grep suppress: err >known

@@ -13,14 +13,21 @@ use objc_report::process::Kind;
 use std::cell::RefCell;
 use std::ffi::c_void;
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// What each copy helper that is running on this thread has retained, innermost last. Addresses are
 /// inverted here, so that the memory keeps no object from being reported as lost.
 #[derive(Default)]
 struct Retained(RefCell<Vec<Vec<usize>>>);
 
+/// On all threads. It spares most retains the search for their thread's list.
+/// ORDERING: a thread needs to see only its own.
+static RUNNING_HELPERS: AtomicUsize = AtomicUsize::new(0);
+
 fn change_retained(change: impl FnOnce(&mut Vec<usize>)) {
-    if let Some(helpers) = per_thread::existing::<Retained>() {
+    if RUNNING_HELPERS.load(Relaxed) != 0
+        && let Some(helpers) = per_thread::existing::<Retained>()
+    {
         // A signal handler may find it borrowed.
         _ = helpers.0.try_borrow_mut().map(|mut helpers| helpers.last_mut().map(change));
     }
@@ -57,7 +64,11 @@ pub fn watch_copy(original: Block, memory: NonNull<c_void>, copy: &mut dyn FnMut
 
     let (helpers, mut retained) = (per_thread::get::<Retained>(), Vec::new());
     helpers.0.borrow_mut().push(Vec::new());
-    let finish = Finally(|| retained = helpers.0.borrow_mut().pop().unwrap_or_default());
+    RUNNING_HELPERS.fetch_add(1, Relaxed);
+    let finish = Finally(|| {
+        RUNNING_HELPERS.fetch_sub(1, Relaxed);
+        retained = helpers.0.borrow_mut().pop().unwrap_or_default();
+    });
     copy();
     drop(finish);
 

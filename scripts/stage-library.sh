@@ -10,7 +10,8 @@ debug_file() { "$(dirname "$0")/debug-file.sh" "$library"; }
 earlier=$(debug_file)
 rm -f "$library" ${earlier:+"$prefix/$earlier"}
 mkdir -p "${library%/*}"
-"${CROSS:-}objcopy" --strip-debug "$built" "$library"
+# Nothing looks up the compiler's labels for exception tables.
+"${CROSS:-}objcopy" --strip-debug --wildcard --strip-symbol='GCC_except_table*' "$built" "$library"
 debug=$(debug_file)
 # LDFLAGS can turn the build ID off.
 [[ $debug ]] || exit 0

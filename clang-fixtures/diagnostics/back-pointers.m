@@ -22,6 +22,7 @@
 @end
 
 static List *volatile list;
+static id volatile selection;
 
 static Parent *new_parent(void)
 {
@@ -35,6 +36,8 @@ NOINLINE static void keep_in_list(void)
 	list = [List new];
 	list->elements = calloc(3, sizeof(id));
 	for (int i = 0; i < 3; i++) [list->elements[i] = [new_parent() retain] release];
+	/* This child is nearer to a root than its parent is. */
+	selection = [((Parent *)list->elements[0])->child retain];
 }
 
 NOINLINE static void forget_to_release(void)

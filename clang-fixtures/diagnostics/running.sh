@@ -25,14 +25,15 @@ signals() {
     stop "${end% *}" "${end#* }"
     has served 'lost: 3 Lost ('
   done
-  # The program sees the default action, and gets the report if it restores that.
+  # The program sees the default action.
   serve "$objc_run" --leaks ./server
   request handle-if-default
   stop TERM 7
   serve "$objc_run" --leaks ./server
-  request lose && request chain
+  request chain
   stop TERM 143
-  has served 'lost: 3 Lost ('
+  run 143 "$objc_run" --leaks ./server <<<'lose set-default kill-from-thread' && has err 'lost: 3 Lost ('
+  run 0 "$objc_run" --leaks ./server <<<'vfork-and-die lose' && has err 'lost: 3 Lost ('
   # The program's own handler calls exit, wherever the signal finds it.
   for _ in {1..10}; do
     serve "$objc_run" --leaks ./server

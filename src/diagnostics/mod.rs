@@ -127,6 +127,7 @@ pub fn start_afresh() {
         analyst::note_fork();
         findings::forget();
         reports::start_afresh();
+        signals::note_process();
     }
 }
 

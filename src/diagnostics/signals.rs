@@ -6,10 +6,17 @@ use super::{helpers, output, reports};
 use std::ffi::c_int;
 use std::mem::zeroed;
 use std::ptr::null_mut;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// How long a report may wait for its reader.
 const PATIENCE: libc::timespec = libc::timespec { tv_sec: 5, tv_nsec: 0 };
+
+/// A child of `vfork` has another id, and shares the memory. ORDERING: it is set before any handler can read it.
+static PROCESS: AtomicU32 = AtomicU32::new(0);
+
+pub fn note_process() {
+    PROCESS.store(std::process::id(), Relaxed);
+}
 
 unsafe extern "C" {
     // `crates/analysis` takes over `sigaction` and `signal`, to hide the handler.
@@ -46,12 +53,12 @@ fn set_deadline(signal: c_int) {
 
 extern "C" fn at_signal(signal: c_int) {
     // Where this is not hidden, the program's own handler may call it as the one that it replaced.
-    if ![own_handler(), libc::SIG_DFL].contains(&handler_of(signal)) {
+    if handler_of(signal) != own_handler() {
         return;
     }
     // The kernel has saved the registers above this frame.
-    let turn = Turn::take();
-    let answer = reports::ask(&turn, &Registers::here(), true);
+    let turn = (PROCESS.load(Relaxed) == std::process::id()).then(Turn::take);
+    let answer = turn.as_ref().and_then(|turn| reports::ask(turn, &Registers::here(), true));
     set_deadline(signal);
     answer.into_iter().for_each(|answer| output::write(answer.text()));
     // SAFETY: it has no preconditions.
@@ -64,6 +71,7 @@ pub fn catch() {
     if std::process::id() == 1 {
         return;
     }
+    note_process();
     // ORDERING: it is only an address of code.
     helpers::hidden_handler().into_iter().for_each(|hidden| hidden.store(own_handler(), Relaxed));
     for signal in [libc::SIGTERM, libc::SIGINT].into_iter().filter(|&signal| handler_of(signal) == libc::SIG_DFL) {

@@ -5,6 +5,7 @@ scripts=$PREFIX/share/libobjc-rs
 read -ra clang <<<"$CLANG"
 # No user's settings, no downloads, and a home for a Foundation's defaults.
 export HOME=$PWD DEBUGINFOD_URLS='' LC_ALL=C.UTF-8
+unset OBJC_DIAGNOSTICS
 export address='0x[0-9a-f]+' scripts
 
 case ${debugger:?} in

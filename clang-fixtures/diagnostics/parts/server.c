@@ -51,6 +51,19 @@ static void handle_if_default(void)
 	if (action.sa_handler == SIG_DFL) signal(SIGTERM, exit_with_7);
 }
 
+static void *kill_process(void *unused UNUSED)
+{
+	kill(getpid(), SIGTERM);
+	abort();
+}
+
+static void vfork_and_die(void)
+{
+	if (!vfork()) raise(SIGTERM), _exit(1);
+	int status;
+	EXPECT(wait(&status) > 0 && WTERMSIG(status) == SIGTERM);
+}
+
 static char bulk[1 << 20];
 static int ends[2];
 
@@ -116,6 +129,9 @@ int main(void)
 		if (!strcmp(line, "handle")) signal(SIGTERM, exit_with_7);
 		if (!strcmp(line, "handle-if-default")) handle_if_default();
 		if (!strcmp(line, "chain")) replaced = signal(SIGTERM, chain_or_die);
+		if (!strcmp(line, "set-default")) EXPECT(signal(SIGTERM, SIG_DFL) == SIG_DFL);
+		if (!strcmp(line, "kill-from-thread")) on_smallest_stack(kill_process);
+		if (!strcmp(line, "vfork-and-die")) vfork_and_die();
 		if (!strcmp(line, "write")) start_writer();
 		if (!strcmp(line, "read")) read_bulk();
 		if (!strcmp(line, "drop-root")) EXPECT(!setgid(65534) && !setuid(65534));

@@ -131,7 +131,8 @@ impl Subject<'_> {
         board.reach(Stage::TryingLoader);
         attempt.code.has_loader.then(|| unless_stuck(image::loads_so_far));
         board.reach(Stage::TryingMalloc);
-        let cache_key = attempt.code.has_malloc.then(|| unless_stuck(try_malloc)).flatten();
+        let cache_key =
+            (attempt.code.has_malloc && !checkers::replace_malloc()).then(|| unless_stuck(try_malloc)).flatten();
         board.reach(Stage::Working);
 
         // This comes before the analyst maps anything for itself.

@@ -151,20 +151,18 @@ impl Claims<'_> {
         };
         let ranks: Vec<_> = self.snapshot.plans.links.iter().zip(self.votes(distances)).map(rank_of).collect();
         let rank_of = |&(pair, link): &Candidate| {
-            let (target, holder) = split(pair);
-            let rank = match ranks[link] {
-                // A C library's structure often points back to the object that wraps it.
-                1.. if holder == target && self.snapshot.link(link as u32).is_opaque => RANKS,
-                // In a correct program, something nearer to a root owns each object.
-                1 if distances[holder as usize] < distances[target as usize] => 0,
-                rank => rank,
-            };
-            (rank, link)
+            // A C library's structure often points back to the object that wraps it.
+            let is_context = split(pair).0 == split(pair).1 && self.snapshot.link(link as u32).is_opaque;
+            if is_context && ranks[link] != 0 { RANKS } else { ranks[link] }
         };
         let mut owners = Vec::new();
         for (target, rivals) in self.by_target() {
             let [elsewhere, on_stacks] = self.outside[target].map(|count| count as usize);
             let mut spare = (self.spare[target] as usize).saturating_sub(elsewhere);
+            // A pointer from nearer a root may well be the owner, so witnesses for its rivals do not settle it.
+            let is_nearer = |it: &Candidate| distances[split(it.0).1 as usize] < distances[target];
+            let is_unsettled = rivals.iter().any(|it| rank_of(it) == 1 && is_nearer(it));
+            let rank_of = |it: &Candidate| (if is_unsettled && rank_of(it) == 1 { 0 } else { rank_of(it) }, it.1);
             for rank in 0..RANKS {
                 let best = |pointers: &[Candidate]| pointers.iter().map(rank_of).min();
                 let ranked = || by_holder(rivals).filter(|pointers| best(pointers).is_some_and(|best| best.0 == rank));

@@ -33,7 +33,7 @@ fn parse_line(line: &str) -> Result<Suppression, String> {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Vec<Suppression>, String> {
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).map(str::trim));
     let rules = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     rules.map(|(number, line): (usize, _)| parse_line(line).map_err(|error| format!("{number}: {error}"))).collect()
 }
@@ -76,7 +76,7 @@ mod tests {
             class: class.map(String::from),
             frame: frame.map(String::from),
         };
-        let text = "\u{feff}class:A*\r\n\r\n  # why\r\n  suppress: lost\tclass:B frame: -[C d:] \r\nframe:e";
+        let text = "\u{feff}class:A*\r\n\r\n  # why\r  suppress: lost\tclass:B frame: -[C d:] \r\nframe:e";
         let rules =
             [rule(None, Some("A*"), None), rule(Some("lost"), Some("B"), Some("-[C d:]")), rule(None, None, Some("e"))];
         assert_eq!(parse(text).unwrap(), rules);

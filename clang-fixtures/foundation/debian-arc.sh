@@ -9,7 +9,6 @@
 # test-case: without-arc
 # test-case: stress
 # test-case: stress-under-valgrind
-# test-skip(diagnosed): valgrind objects to the system call that tests an address
 set -euo pipefail
 # shellcheck source=clang-fixtures/foundation/support/debian.sh
 source "$ROOT/clang-fixtures/foundation/support/debian.sh"

@@ -220,7 +220,14 @@ impl Process for Subject<'_> {
         let heap = heap::extent();
         let mut pages = (start & !(PAGE - 1)..end).step_by(PAGE);
         let is_on_heap = heap.start <= start && end <= heap.end;
-        let end = if is_on_heap { end } else { pages.find(|&page| !self.can_read(page)).unwrap_or(end) };
+        let end = match () {
+            () if is_on_heap => end,
+            // It objects to the system call that tests an address, and keeps freed memory mapped.
+            () if checkers::is_under_valgrind() => {
+                live::find(start).map_or(start, |it| end.min(start + it.size() as usize))
+            }
+            () => pages.find(|&page| !self.can_read(page)).unwrap_or(end),
+        };
         if end <= start || !start.is_multiple_of(WORD) {
             return &[];
         }

@@ -119,21 +119,6 @@ impl Socket {
         }
     }
 
-    /// None if the asker stalls, or sends too much.
-    fn receive(self, buffer: &mut [u8]) -> Option<&[u8]> {
-        let mut length = 0;
-        loop {
-            let rest = buffer.get_mut(length..).filter(|rest| !rest.is_empty())?;
-            // SAFETY: the pointer and the length describe `rest`.
-            match usize::try_from(unsafe { libc::syscall(libc::SYS_read, self.0, rest.as_mut_ptr(), rest.len()) })
-                .ok()?
-            {
-                0 => return Some(&buffer[..length]),
-                more => length += more,
-            }
-        }
-    }
-
     fn send(self, status: u8, text: &[u8]) -> Option<()> {
         for mut rest in [&[status], text] {
             while !rest.is_empty() {
@@ -168,7 +153,7 @@ extern "C" fn listen(_: *mut c_void) -> c_int {
         privileges::follow_program();
         if !asker.is_from_own_user() {
             asker.send(request::FAILED, b"only the user who started it may ask");
-        } else if let Some(switches) = asker.receive(&mut buffer) {
+        } else if let Some(switches) = processes::read_to_end(asker.0, &mut buffer) {
             let baseline = previous.as_ref().map(super::analyst::Answer::words);
             let work = &|subject: &Subject<'_>| compose(subject, switches, baseline);
             let answer = Turn::take().consult(&Job { caller: None, needs_roots: true, is_last: false, work });

@@ -1,5 +1,6 @@
 //! Writes reports where the user wants them.
 
+use super::analyst::processes::{change_signal_mask, set_of};
 use super::options;
 use crate::sys::{Finally, keep_errno, warning};
 use objc_report::output::Output;
@@ -32,16 +33,15 @@ pub fn new() -> Output<'static> {
 
 /// Until the result is dropped, a closed pipe or a limit on a file's size only makes a write fail.
 fn discard_write_signals() -> impl Drop {
-    const SIGNALS: u64 = 1 << (libc::SIGPIPE - 1) | 1 << (libc::SIGXFSZ - 1);
+    const SIGNALS: u64 = set_of(libc::SIGPIPE) | set_of(libc::SIGXFSZ);
     const SIZE: usize = size_of::<u64>();
-    let (mut mask, mut pending) = (0_u64, 0_u64);
+    let (mask, mut pending) = (change_signal_mask(libc::SIG_BLOCK, SIGNALS), 0_u64);
     // SAFETY: each set has the kernel's size, and zeroes are a time.
     unsafe {
-        libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_BLOCK, &SIGNALS, &mut mask, SIZE);
         libc::syscall(libc::SYS_rt_sigpending, &mut pending, SIZE);
         Finally(move || {
             while libc::syscall(libc::SYS_rt_sigtimedwait, &(SIGNALS & !pending), 0_usize, &[0_u64; 2], SIZE) > 0 {}
-            libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_SETMASK, &mask, 0_usize, SIZE);
+            change_signal_mask(libc::SIG_SETMASK, mask);
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Has the usual requests to stop give a report, where they would end the program without one.
 
-use super::analyst::Turn;
+use super::analyst::{Turn, processes};
 use super::stack::Registers;
 use super::{helpers, output, reports};
 use std::ffi::c_int;
@@ -47,8 +47,8 @@ fn set_deadline(signal: c_int) {
         if libc::syscall(libc::SYS_timer_create, libc::CLOCK_MONOTONIC, &event, &mut timer) == 0 {
             libc::syscall(libc::SYS_timer_settime, timer, 0, &time, 0_usize);
         }
-        libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_UNBLOCK, &(1_u64 << (signal - 1)), 0_usize, size_of::<u64>());
     }
+    processes::change_signal_mask(libc::SIG_UNBLOCK, processes::set_of(signal));
 }
 
 extern "C" fn at_signal(signal: c_int) {

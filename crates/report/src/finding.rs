@@ -75,8 +75,7 @@ impl Finding {
         if !can_be_suppressed {
             record = record.with("history", self.describe_history(&mut symbols, &mut text));
         } else {
-            let line = suppressions::line_for(Some(self.kind), class.as_deref(), &called);
-            text += &suppressions::advice(&line);
+            let line = suppressions::advise(Some(self.kind), class.as_deref(), &called, &mut text);
             record = record.with("suppression", line.into());
         }
         output.add(self.kind, &text, record);

@@ -52,17 +52,16 @@ pub(crate) fn cover(rules: &[Suppression], kind: &str, classes: &[String], stack
     })
 }
 
-/// A line that covers a finding. Whatever in a name would end its pattern becomes a `*`.
-pub(crate) fn line_for(kind: Option<&str>, class: Option<&str>, stack: &Stack) -> String {
+/// Returns a line that covers a finding, and offers it in `text`. Whatever in a name would end its pattern
+/// becomes a `*`.
+pub(crate) fn advise(kind: Option<&str>, class: Option<&str>, stack: &Stack, text: &mut String) -> String {
     let mut line = kind.map_or_else(String::new, |kind| format!("{kind} "));
     if let Some(class) = class {
         line += &format!("class:{} ", class.replace(|it: char| it <= ' ' || it == ':', "*"));
     }
-    line + "frame:" + &stack.culprit().unwrap_or("*").replace(|it: char| it < ' ', "*")
-}
-
-pub(crate) fn advice(line: &str) -> String {
-    format!("  {ADVICE} {line}\n")
+    line += &format!("frame:{}", stack.culprit().unwrap_or("*").replace(|it: char| it < ' ', "*"));
+    *text += &format!("  {ADVICE} {line}\n");
+    line
 }
 
 #[cfg(test)]

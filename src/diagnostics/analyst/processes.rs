@@ -1,26 +1,32 @@
 //! Starts threads and processes without glibc's `fork`, which would run the program's handlers and take locks.
 
 use crate::sys::Finally;
-use std::ffi::{c_int, c_void};
+use std::ffi::{c_int, c_long, c_void};
 use std::time::Duration;
 
 /// While it lasts, this thread gets no signal, not even the one that cancels it.
 pub struct BlockedSignals(u64);
 
-fn swap_signal_mask(new: u64) -> u64 {
+/// A set as the kernel has it.
+pub const fn set_of(signal: c_int) -> u64 {
+    1 << (signal - 1)
+}
+
+/// Returns the earlier mask. Unlike glibc's function, it also covers the signal that cancels a thread.
+pub fn change_signal_mask(how: c_int, signals: u64) -> u64 {
     let mut old = 0_u64;
     // SAFETY: both sets have the kernel's size.
-    unsafe { libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_SETMASK, &new, &mut old, size_of::<u64>()) };
+    unsafe { libc::syscall(libc::SYS_rt_sigprocmask, how, &signals, &mut old, size_of::<u64>()) };
     old
 }
 
 pub fn block_signals() -> BlockedSignals {
-    BlockedSignals(swap_signal_mask(u64::MAX))
+    BlockedSignals(change_signal_mask(libc::SIG_SETMASK, u64::MAX))
 }
 
 impl Drop for BlockedSignals {
     fn drop(&mut self) {
-        swap_signal_mask(self.0);
+        change_signal_mask(libc::SIG_SETMASK, self.0);
     }
 }
 
@@ -75,20 +81,28 @@ pub fn pause(time: Duration) {
     unsafe { libc::syscall(libc::SYS_nanosleep, &time, 0_usize) };
 }
 
-/// Fills `buffer` from a file, without allocating. None if that fails, or the file is larger.
-#[inline(never)]
-pub fn read<'a>(path: &std::ffi::CStr, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
-    // SAFETY: the path is a C string, and each read stays inside the buffer.
-    unsafe {
-        let (file, mut length) = (libc::syscall(libc::SYS_openat, libc::AT_FDCWD, path.as_ptr(), libc::O_RDONLY), 0);
-        let _close = Finally(|| _ = libc::syscall(libc::SYS_close, file));
-        while length < buffer.len() {
-            let rest = &mut buffer[length..];
-            match usize::try_from(libc::syscall(libc::SYS_read, file, rest.as_mut_ptr(), rest.len())).ok()? {
-                0 => return Some(&buffer[..length]),
-                more => length += more,
-            }
+/// Fills `buffer` from a descriptor, without allocating. None if that fails, or there is more than fits.
+pub fn read_to_end(descriptor: c_long, buffer: &mut [u8]) -> Option<&[u8]> {
+    let mut length = 0;
+    while length < buffer.len() {
+        let rest = &mut buffer[length..];
+        // SAFETY: the pointer and the length describe `rest`.
+        let count = unsafe { libc::syscall(libc::SYS_read, descriptor, rest.as_mut_ptr(), rest.len()) };
+        match usize::try_from(count).ok()? {
+            0 => return Some(&buffer[..length]),
+            more => length += more,
         }
     }
     None
+}
+
+/// The same from a file.
+#[inline(never)]
+pub fn read<'a>(path: &std::ffi::CStr, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
+    // SAFETY: the path is a C string, and the descriptor is this function's own.
+    unsafe {
+        let file = libc::syscall(libc::SYS_openat, libc::AT_FDCWD, path.as_ptr(), libc::O_RDONLY);
+        let _close = Finally(|| _ = libc::syscall(libc::SYS_close, file));
+        read_to_end(file, buffer)
+    }
 }

@@ -98,15 +98,15 @@ fn try_malloc() -> Option<usize> {
 
 /// A crash runs none of the program's handlers, and leaves no core.
 fn disarm() {
-    let (no_core, alarm) = (libc::rlimit { rlim_cur: 0, rlim_max: 0 }, 1_u64 << (libc::SIGALRM - 1));
+    let no_core = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: the calls only read their arguments. All zeroes is the default action.
     unsafe {
         libc::setrlimit(libc::RLIMIT_CORE, &no_core);
         for signal in [libc::SIGALRM, libc::SIGABRT] {
             libc::syscall(libc::SYS_rt_sigaction, signal, &[0_usize; 4], 0_usize, size_of::<u64>());
         }
-        libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_UNBLOCK, &alarm, 0_usize, size_of::<u64>());
     }
+    processes::change_signal_mask(libc::SIG_UNBLOCK, processes::set_of(libc::SIGALRM));
 }
 
 impl Subject<'_> {

@@ -110,8 +110,7 @@ impl RetainCycle<'_> {
         let steps: Vec<_> = self.steps.iter().map(|step| step.describe(analysis, symbols, &mut text)).collect();
         // With no kind, it also covers the cycle's objects once they are lost.
         let first = &self.steps[0];
-        let line = suppressions::line_for(None, Some(&first.names[0]), &symbols.stack(first.holder.site));
-        text += &suppressions::advice(&line);
+        let line = suppressions::advise(None, Some(&first.names[0]), &symbols.stack(first.holder.site), &mut text);
         let record = object! {
             "path": path,
             "count": count,

@@ -142,14 +142,14 @@ impl Claims<'_> {
     /// The candidates that own, as `(join(holder, target), link)`.
     fn judge(&self, distances: &[u32]) -> Vec<(usize, usize)> {
         const RANKS: usize = 3;
-        let rank_of = |(link, votes): (&super::plans::Link, isize)| match (votes, link.hold) {
+        let rank_of_link = |(link, votes): (&super::plans::Link, isize)| match (votes, link.hold) {
             (1.., _) => 0,
             (0, _) => 1,
             // One class of collection may own its elements in some instances only.
             (_, Hold::Element) => 2,
             _ => RANKS,
         };
-        let ranks: Vec<_> = self.snapshot.plans.links.iter().zip(self.votes(distances)).map(rank_of).collect();
+        let ranks: Vec<_> = self.snapshot.plans.links.iter().zip(self.votes(distances)).map(rank_of_link).collect();
         let rank_of = |&(pair, link): &Candidate| {
             // A C library's structure often points back to the object that wraps it.
             let is_context = split(pair).0 == split(pair).1 && self.snapshot.link(link as u32).is_opaque;
@@ -162,9 +162,9 @@ impl Claims<'_> {
             // A pointer from nearer a root may well be the owner, so witnesses for its rivals do not settle it.
             let is_nearer = |it: &Candidate| distances[split(it.0).1 as usize] < distances[target];
             let is_unsettled = rivals.iter().any(|it| rank_of(it) == 1 && is_nearer(it));
-            let rank_of = |it: &Candidate| (if is_unsettled && rank_of(it) == 1 { 0 } else { rank_of(it) }, it.1);
+            let rank_and_link = |it: &Candidate| (if is_unsettled && rank_of(it) == 1 { 0 } else { rank_of(it) }, it.1);
             for rank in 0..RANKS {
-                let best = |pointers: &[Candidate]| pointers.iter().map(rank_of).min();
+                let best = |pointers: &[Candidate]| pointers.iter().map(rank_and_link).min();
                 let ranked = || by_holder(rivals).filter(|pointers| best(pointers).is_some_and(|best| best.0 == rank));
                 if ranked().count() > spare {
                     break;

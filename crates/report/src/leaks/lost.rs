@@ -131,8 +131,7 @@ fn report_group(analysis: &Analysis<'_>, group: &Group, symbols: &mut Symbols<'_
     text += &stack.text(2, &format!("{count} allocated"));
     let entries = analysis.process.history(object.address);
     let history = history::describe(&entries, object.owners as isize, symbols, &mut text);
-    let line = suppressions::line_for(Some("lost"), Some(class), stack);
-    text += &suppressions::advice(&line);
+    let line = suppressions::advise(Some("lost"), Some(class), stack, &mut text);
     let record = object! {
         "class": class,
         "count": count,

@@ -5,6 +5,7 @@
 # test-case: requests
 # test-case: other-user
 # test-case: closed-pipe
+# test-case: full-pipe
 # test-case: small-stack
 # test-case: without-proc
 # test-case: without-analysis
@@ -33,6 +34,7 @@ signals() {
   request chain
   stop TERM 143
   run 143 "$objc_run" --leaks ./server <<<'lose set-default kill-from-thread' && has err 'lost: 3 Lost ('
+  run 143 "$objc_run" --leaks ./server <<<'lose set-default-strictly kill-from-thread' && has err 'lost: 3 Lost ('
   run 0 "$objc_run" --leaks ./server <<<'vfork-and-die lose' && has err 'lost: 3 Lost ('
   # The program's own handler calls exit, wherever the signal finds it.
   for _ in {1..10}; do
@@ -89,6 +91,15 @@ closed-pipe() {
   exec 8<>pipe
   exec 9>pipe 8<&-
   env --default-signal=PIPE "$objc_run" --leaks ./server <<<lose >out 2>&9
+}
+
+# Nobody reads the report, and the signal still ends the program.
+full-pipe() {
+  mkfifo served
+  exec 8<>served
+  serve "$objc_run" --leaks ./server
+  dd if=/dev/zero of=served oflag=nonblock bs=4096 2>/dev/null || true
+  stop TERM 143
 }
 
 small-stack() {

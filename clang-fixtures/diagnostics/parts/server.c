@@ -130,6 +130,7 @@ int main(void)
 		if (!strcmp(line, "handle-if-default")) handle_if_default();
 		if (!strcmp(line, "chain")) replaced = signal(SIGTERM, chain_or_die);
 		if (!strcmp(line, "set-default")) EXPECT(signal(SIGTERM, SIG_DFL) == SIG_DFL);
+		if (!strcmp(line, "set-default-strictly")) EXPECT(__sysv_signal(SIGTERM, SIG_DFL) == SIG_DFL);
 		if (!strcmp(line, "kill-from-thread")) on_smallest_stack(kill_process);
 		if (!strcmp(line, "vfork-and-die")) vfork_and_die();
 		if (!strcmp(line, "write")) start_writer();
